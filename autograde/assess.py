@@ -4,11 +4,8 @@ import base64
 import hashlib
 import json
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-import autograde
-import lib
 from autograde.check.borrowed import Code
 from autograde.check.judge import Verdict, judge
 from autograde.master import Master
@@ -17,6 +14,9 @@ from autograde.repair import Repaired
 from autograde.run.job import Calls, Job, Report, Sandbox
 from autograde.statements import split
 from autograde.work import Note
+
+# Raise this when the same work, key and limits can get another score. Stored results then go stale.
+SCORING_VERSION = 1
 
 _MAX_STATEMENT_NOTES = 5
 
@@ -48,11 +48,7 @@ class Assessor:
             self.files,
             self.limits.model_dump(),
         ]
-        digest = hashlib.sha256(json.dumps(facts).encode())
-        for package in (autograde, lib):
-            for path in sorted(Path(package.__path__[0]).rglob("*.py")):
-                digest.update(path.read_bytes())
-        return digest.hexdigest()
+        return f"{SCORING_VERSION}:{hashlib.sha256(json.dumps(facts).encode()).hexdigest()}"
 
     def job(self, repaired: Repaired, files: dict[str, str], sandbox: Sandbox) -> Job:
         hidden, visible = self._calls

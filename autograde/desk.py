@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from filelock import FileLock, Timeout
 
@@ -45,8 +46,11 @@ def graded_desk(course: Course, name: str) -> Iterator[Register]:
             raise CourseError(f"Grading {name} was interrupted. Run the same course grade again.")
         key = Assessor(register.master).digest()
         for result in results:
+            if result.key and ":" not in result.key:  # the first release's digest
+                result = replace(result, key=f"adopted {key}")
+                results.put(result)
             if result.status == "graded" and (
-                result.key != key or not register.marks(result.student)
+                result.key.removeprefix("adopted ") != key or not register.marks(result.student)
             ):
                 raise CourseError(
                     f"The grades of {name} are out of date: the assignment, its settings or this "

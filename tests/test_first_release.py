@@ -1,0 +1,89 @@
+"""A course folder that the first release made, graded and marked gives the same grades for good."""
+
+import csv
+import shutil
+import zipfile
+
+import pytest
+
+from tests.support import ROOT, command, sandbox_flags, words
+
+FROZEN = ROOT / "tests" / "formats" / "1" / "course"
+COMMENTS = {
+    "Ada Simulated_11/week1/week1.html": "Well put.",
+    "Bob Simulated_12/week1/week1.html": "Nearly: divide by n.",
+    "Ed Simulated_15/week1/week1.html": "Say why.",
+    "gil/week2/week2.html": "Right.",
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = shutil.copytree(FROZEN, tmp_path / "course")
+    shutil.rmtree(folder / "classroom" / "grades")
+    (folder / "classroom" / "totals.csv").unlink()
+    return folder
+
+
+def course(folder, *arguments, **options):
+    return command(*arguments, cwd=folder, **options).stdout
+
+
+def rows(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return [row for row in csv.DictReader(file) if row.get("status") != "missing"]
+
+
+def assert_same_grades_and_comments(folder):
+    for name in ("week1", "week2"):
+        grades = f"classroom/grades/{name}.csv"
+        assert rows(folder / grades) == rows(FROZEN / grades)
+    for page, comment in COMMENTS.items():
+        assert comment in words((folder / "classroom/feedback" / page).read_text("utf-8"))
+
+
+def test_it_exports_and_reports_without_being_graded_again(folder):
+    course(folder, "export", "week1", "--sheet", "lms/week1.csv", "--out", "filled.csv")
+    assert (folder / "filled.csv").read_bytes() == (FROZEN / "lms/week1-filled.csv").read_bytes()
+    pages = zipfile.ZipFile(folder / "filled-feedback.zip")
+    assert b"Well put." in pages.read("Ada Simulated_11_assignsubmission_file/week1-feedback.html")
+    course(folder, "report", "week2")
+    assert "This is the sum" in (folder / "classroom/reports/week2.html").read_text("utf-8")
+    course(folder, "totals")
+    assert rows(folder / "classroom/totals.csv") == rows(FROZEN / "classroom/totals.csv")
+    assert_same_grades_and_comments(folder)
+
+
+def test_grading_it_again_changes_no_grade(folder):
+    for name in ("week1", "week2"):
+        course(folder, "grade", name, "--force", *sandbox_flags())
+    assert_same_grades_and_comments(folder)
+
+
+@pytest.mark.parametrize("reported_first", [False, True])
+def test_a_key_that_is_mended_after_the_upgrade_is_applied(folder, reported_first):
+    if reported_first:
+        course(folder, "report", "week2")
+    key = folder / "solutions" / "week2_key.py"
+    key.write_text(
+        key.read_text().replace('"values": 2, "edge cases": 0.5', '"values": 1, "edge cases": 1.5')
+    )
+    if reported_first:
+        assert "out of date" in course(folder, "report", "week2", check=False)
+    course(folder, "grade", "week2", *sandbox_flags())
+    assert [row["auto_score"] for row in rows(folder / "classroom/grades/week2.csv")] == ["3", "2"]
+
+
+def test_its_own_sphinx_extensions_build_the_site(folder):
+    course(folder, "book")
+    site = folder / "_build" / "html"
+    assert "The Brier score" in (site / "assignments" / "week1.html").read_text("utf-8")
+    chapter = (site / "chapters" / "01_scores.html").read_text("utf-8")
+    assert "<svg" in chapter.partition('data-figure="bayes_areas"')[2].partition("<script")[0]
+    [pack] = site.rglob("student-pack.zip")
+    assert "student-pack/week2/week2.checks.json" in zipfile.ZipFile(pack).namelist()
+
+
+def test_its_own_nbgrader_config_opens_the_gradebook(folder):
+    listed = command("db", "assignment", "list", program="nbgrader", cwd=folder).stdout
+    assert "week1" in listed and "week2" in listed
