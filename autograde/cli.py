@@ -144,7 +144,7 @@ def export(
 ) -> None:
     """Fill in the LMS's own sheet, and build the feedback zip that it takes back."""
     from autograde.commands import outputs
-    from autograde.export import Options
+    from autograde.publish.export import Options
 
     options = Options(column, maximum, partial, pass_percent, feedback_folder)
     outputs.export(_here(), name, sheet, out, options)

@@ -20,11 +20,11 @@ import psutil
 import typer
 from nbgrader.api import Gradebook
 
-from autograde import simulate
-from autograde.answers import Key
+from autograde.assignment.key import Key
+from autograde.assignment.master import Master
+from autograde.assignment.release import student_files
+from autograde.authoring import simulate
 from autograde.course import Course
-from autograde.master import Master
-from autograde.release import student_files
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 

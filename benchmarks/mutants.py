@@ -15,11 +15,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograde.answers import Key
+from autograde.assignment.key import Key
+from autograde.assignment.master import Master
 from autograde.check.judge import Sheet, judge
 from autograde.course import Course
 from autograde.key import attempt
-from autograde.master import Master
 
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],

@@ -12,13 +12,14 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from autograde import files, simulate
-from autograde.answers import Key
+from autograde import files
+from autograde.assignment.key import Key
+from autograde.assignment.master import Master
+from autograde.assignment.release import student_files
+from autograde.authoring import simulate
 from autograde.commands.grade import grade
 from autograde.course import Course
 from autograde.errors import CourseError
-from autograde.master import Master
-from autograde.release import student_files
 from autograde.run import client
 
 ROOT = Path(__file__).parent.parent

@@ -9,7 +9,7 @@ from autograde.check import Checker
 from autograde.commands import scaffold
 from autograde.commands.grade import grade
 from autograde.errors import CourseError
-from autograde.results import Results
+from autograde.record.results import Results
 from tests.support import ROOT, Classroom, available_mode
 
 SAMPLES = ROOT / "tests" / "formats" / "1"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from autograde import verify
+from autograde.authoring import verify
 from benchmarks import mutants
 from tests.support import COURSE, master_of
 

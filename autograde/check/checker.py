@@ -44,7 +44,7 @@ class Checker:
 
     def hidden(self, exercise: str) -> float:
         """The points on the hidden cases. It needs the key, so it works in a course folder only."""
-        from autograde.hidden import score  # not part of the student pack
+        from autograde.assignment.kernel import score  # not part of the student pack
 
         return score(self._folder, self._assignment, exercise, sys._getframe(1).f_globals)
 
@@ -52,7 +52,7 @@ class Checker:
     def _recorded(self) -> dict[str, Any]:
         path = self._folder / f"{self._assignment}.checks.json"
         if not path.exists() and (self._folder.parent / f"{self._assignment}_key.py").exists():
-            from autograde.hidden import visible  # this is the master notebook
+            from autograde.assignment.kernel import visible  # this is the master notebook
 
             return visible(self._folder, self._assignment)
         try:

@@ -5,15 +5,15 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from autograde import leaks, simulate, verify
-from autograde.answers import Key
+from autograde.assignment.key import Key
+from autograde.assignment.master import Master
+from autograde.assignment.release import student_files
+from autograde.authoring import leaks, simulate, verify
 from autograde.commands.grade import grade
 from autograde.commands.terminal import console, progress, say, warn
 from autograde.course import Course
 from autograde.errors import CourseError
-from autograde.master import Master
-from autograde.publish import feedback_path
-from autograde.release import student_files
+from autograde.publish.feedback import feedback_path
 
 
 def check(course: Course, name: str | None) -> None:

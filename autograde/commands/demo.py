@@ -5,16 +5,16 @@ import random
 import shutil
 from dataclasses import replace
 
-from autograde import simulate
-from autograde.answers import Key
+from autograde.assignment.key import Key
+from autograde.assignment.master import Master
+from autograde.assignment.release import student_files
+from autograde.authoring import simulate
 from autograde.commands.grade import grade
 from autograde.commands.outputs import report
 from autograde.commands.terminal import say, short, table
 from autograde.course import Course
 from autograde.errors import CourseError
-from autograde.master import Master
-from autograde.release import student_files
-from autograde.results import Results
+from autograde.record.results import Results
 from autograde.run import client
 from autograde.run.job import Mode
 

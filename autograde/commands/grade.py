@@ -4,19 +4,21 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from autograde import executors, intake, times
-from autograde.assess import Assessor
 from autograde.commands.scaffold import installed_template
 from autograde.commands.terminal import progress, say, short, table, warn
 from autograde.course import Course
-from autograde.desk import desk
+from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
-from autograde.grading import Grading
-from autograde.publish import Row, publish
-from autograde.results import Results
+from autograde.intake import download as intake
+from autograde.lms import times
+from autograde.pipeline import Grading
+from autograde.publish.feedback import Row, publish
+from autograde.publish.grades import check_extensions
+from autograde.record.lock import desk
+from autograde.record.results import Results
+from autograde.run import executors
 from autograde.run.job import Mode, Sandbox
-from autograde.settings import DEFAULT_SEED
-from autograde.standing import check_extensions
+from autograde.scoring.by_key import Assessor
 
 _TABLE_ROWS = 40
 

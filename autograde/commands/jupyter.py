@@ -4,13 +4,14 @@ import os
 import sys
 from collections.abc import Sequence
 
-from autograde import files, record
-from autograde.answers import Key
+from autograde import files
+from autograde.assignment.key import Key
+from autograde.assignment.master import Master
+from autograde.assignment.release import student_files
 from autograde.commands.terminal import progress, say, short
 from autograde.course import Course
 from autograde.errors import CourseError
-from autograde.master import Master
-from autograde.release import student_files
+from autograde.record import gradebook as record
 
 
 def lab(course: Course, options: Sequence[str]) -> None:

@@ -2,18 +2,20 @@
 
 from pathlib import Path
 
-from autograde import export as lms
-from autograde import files, term, times
-from autograde import report as class_report
+from autograde import files
+from autograde.assignment.release import zipped
 from autograde.commands.terminal import say, short, table, warn
 from autograde.course import Course
-from autograde.desk import graded_desk
 from autograde.errors import CourseError
-from autograde.publish import publish, write_csv
-from autograde.release import zipped
-from autograde.results import Results
-from autograde.roster import Roster
-from autograde.standing import check_extensions, standings
+from autograde.lms import times
+from autograde.lms.roster import Roster
+from autograde.publish import export as lms
+from autograde.publish import report as class_report
+from autograde.publish import totals as term
+from autograde.publish.feedback import publish, write_csv
+from autograde.publish.grades import check_extensions, standings
+from autograde.record.lock import graded_desk
+from autograde.record.results import Results
 
 
 def export(course: Course, name: str, sheet: Path, out: Path, options: lms.Options) -> None:

@@ -38,10 +38,10 @@ def book(course: Course, serve: bool, port: int) -> None:
 
 def release(course: Course, name: str | None) -> None:
     """Write the student version of one assignment or of all published ones, and the pack."""
-    from autograde.answers import Key  # these take a second to load, and `book` needs none
-    from autograde.desk import desk
-    from autograde.master import Master
-    from autograde.release import PACK, pack, student_files
+    from autograde.assignment.key import Key  # these take a second to load, and `book` needs none
+    from autograde.assignment.master import Master
+    from autograde.assignment.release import PACK, pack, student_files
+    from autograde.record.lock import desk
 
     chosen = [course.known(name)] if name else course.published()
     contents = {}

@@ -10,8 +10,8 @@ import autograde
 from autograde import files
 from autograde.commands.terminal import say, short
 from autograde.course import Course
+from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
-from autograde.settings import DEFAULT_SEED
 
 _PROJECT = "probability-to-classifiers"
 _CONTENTS = (

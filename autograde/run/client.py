@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any
 
 import autograde
+from autograde.course.settings import Limits
 from autograde.errors import CourseError
 from autograde.run.job import Mode, Sandbox
-from autograde.settings import Limits
 
 _MAX_REPLY = 64 * 2**20
 _START_SECONDS = 120

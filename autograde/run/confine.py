@@ -13,9 +13,9 @@ from pathlib import Path
 
 import autograde
 import lib
+from autograde.course.settings import Limits
 from autograde.run import linux, syscalls
 from autograde.run.job import Mode
-from autograde.settings import Limits
 
 _SYSTEM = "/usr /lib /lib64 /bin /nix/store /etc/ld.so.cache /etc/alternatives /etc/localtime"
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from autograde.check.probe import Outcome
-from autograde.settings import Limits
+from autograde.course.settings import Limits
 
 Mode = Literal["namespaces", "landlock", "none"]
 Calls = dict[str, list[dict[str, Any]]]  # by exercise: the inputs of its cases

@@ -21,8 +21,8 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
+from autograde.course.settings import Limits
 from autograde.run import confine, session, syscalls
-from autograde.settings import Limits
 
 
 def main() -> None:

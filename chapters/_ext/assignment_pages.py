@@ -11,11 +11,12 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ExtensionError
 
-from autograde import files, release
-from autograde.answers import Key
+from autograde import files
+from autograde.assignment import release
+from autograde.assignment.key import Key
+from autograde.assignment.master import Master
 from autograde.course import Course
 from autograde.errors import CourseError
-from autograde.master import Master
 
 _NOTICE = """
 :::{{note}}

@@ -12,7 +12,7 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from autograde import leaks
+from autograde.authoring import leaks
 from tests.support import COURSE, ROOT, command, master_of
 
 SITE = ROOT / "_build" / "html"

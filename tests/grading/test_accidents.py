@@ -9,8 +9,8 @@ import zipfile
 import nbformat
 import pytest
 
-from autograde import simulate
-from autograde.results import Results
+from autograde.authoring import simulate
+from autograde.record.results import Results
 from tests.support import (
     FULL,
     PS4,

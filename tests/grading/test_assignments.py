@@ -11,12 +11,13 @@ import zipfile
 import pytest
 from nbgrader.validator import Validator
 
-from autograde import leaks, record, simulate, verify
-from autograde.answers import Key
+from autograde.assignment.key import Key
+from autograde.assignment.master import Master
+from autograde.authoring import leaks, simulate, verify
 from autograde.commands import jupyter, publishing
 from autograde.errors import CourseError
-from autograde.master import Master
-from autograde.results import Results
+from autograde.record import gradebook as record
+from autograde.record.results import Results
 from tests.support import COURSE, PS4, Classroom, blank, cell_of, dump, master_of, solved, words
 
 NAMES = COURSE.names()

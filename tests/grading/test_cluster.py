@@ -6,7 +6,7 @@ import threading
 import pytest
 from distributed import Client, LocalCluster
 
-from autograde import simulate
+from autograde.authoring import simulate
 from autograde.errors import CourseError
 from tests.support import PS4, Classroom, add_cell, available_mode, master_of, solved
 

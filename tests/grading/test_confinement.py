@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from autograde.course.settings import Limits
 from autograde.errors import CourseError
 from autograde.run import client, confine, driver
 from autograde.run.job import Job, Sandbox, Step
-from autograde.settings import Limits
 from tests.support import FULL, ROOT, Classroom, add_cell, available_mode, solved, words
 
 LIMITS = Limits(seconds_per_step=10, memory_mb=200, processes=5, disk_mb=2, output_kb=1)

@@ -13,9 +13,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from autograde import cli, files, record, simulate
+from autograde import cli, files
+from autograde.authoring import simulate
 from autograde.commands import outputs, publishing
 from autograde.errors import CourseError
+from autograde.record import gradebook as record
 from tests.support import (
     FULL,
     PS4,

@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from autograde.authoring.verify import grade_source
 from autograde.check.borrowed import Code
 from autograde.check.compare import difference
 from autograde.check.plain import decode, encode
 from autograde.errors import CourseError
 from autograde.key import UNCHANGED, Case, exercise
-from autograde.verify import grade_source
 from tests.support import PS4, master_of
 
 

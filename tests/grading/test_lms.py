@@ -9,10 +9,11 @@ import zipfile
 import openpyxl
 import pytest
 
-from autograde import archive, intake
 from autograde.commands import outputs
 from autograde.errors import CourseError
-from autograde.export import Options
+from autograde.intake import archive
+from autograde.intake import download as intake
+from autograde.publish.export import Options
 from tests.support import PS4, Classroom, blank, command, dump, sandbox_flags, solved, words
 
 FILE = f"{PS4}.ipynb"

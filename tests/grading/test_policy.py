@@ -4,9 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from autograde import settings, term, times
+from autograde.course import settings
 from autograde.errors import CourseError
-from autograde.work import Person
+from autograde.lms import times
+from autograde.lms.origin import Person
+from autograde.publish import totals as term
 from tests.support import PS4, ROOT, Classroom, blank, solved
 
 POLICY = f"""

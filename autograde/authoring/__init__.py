@@ -1,0 +1,1 @@
+"""Tools for those who write assignments: proofs of a key, and simulated students."""

@@ -1,0 +1,60 @@
+"""A course folder: where everything lives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograde.course import settings
+from autograde.errors import CourseError
+
+
+@dataclass(frozen=True)
+class Course:
+    """The sources in `root`, and the generated files and grades in `classroom`."""
+
+    root: Path
+    classroom: Path
+    settings: settings.Settings
+
+    @classmethod
+    def at(cls, root: Path) -> Course:
+        """The course whose folder is `root`."""
+        root = root.resolve()
+        if not (root / "solutions").is_dir():
+            raise CourseError(f"{root} is not a course folder: it has no solutions folder.")
+        course = cls(root, root / "classroom", settings.load(root / "course.toml"))
+        for name in course.settings.deadlines:
+            course.known(name, "In course.toml, deadlines: ")
+        return course
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / "solutions"
+
+    @property
+    def gradebook(self) -> Path:
+        return self.classroom / "gradebook.db"
+
+    def names(self) -> list[str]:
+        """Every assignment."""
+        folders = sorted(self.solutions.iterdir())
+        return [folder.name for folder in folders if (folder / f"{folder.name}.ipynb").is_file()]
+
+    def published(self) -> list[str]:
+        """The assignments that students may see."""
+        chosen = self.settings.published
+        if chosen == "all":
+            return self.names()
+        return sorted({self.known(name, "In course.toml, published: ") for name in chosen})
+
+    def known(self, name: str, where: str = "") -> str:
+        """`name`, if there is such an assignment."""
+        if name not in self.names():
+            there = ", ".join(self.names()) or "none"
+            raise CourseError(f"{where}There is no assignment called {name}. There are: {there}.")
+        return name
+
+    def folder(self, step: str, student: str, name: str) -> Path:
+        """A student's folder for one of nbgrader's steps, such as "autograded" or "feedback"."""
+        return self.classroom / step / student / name

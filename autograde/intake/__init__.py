@@ -1,0 +1,1 @@
+"""From a download to the cells of each student's notebook."""

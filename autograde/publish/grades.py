@@ -1,0 +1,118 @@
+"""Where each student stands: results, manual marks and the late policy, put together."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from autograde.assignment.master import Master
+from autograde.errors import CourseError
+from autograde.intake.work import Note
+from autograde.lms.origin import Origin
+from autograde.record.gradebook import Mark, Register, gradebook_id
+from autograde.record.results import Result, Results
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One student in one assignment. The scores are None for work that could not be graded."""
+
+    result: Result
+    marks: dict[str, Mark]
+    auto_score: float | None
+    auto_max: float
+    score: float | None  # so far: an unmarked answer adds nothing yet
+    max_score: float
+    penalty: float
+    unmarked: list[str]  # the cells that wait for a marker
+    notes: list[Note]
+
+    @property
+    def final(self) -> float | None:
+        """The score, once nothing waits for a marker."""
+        return None if self.unmarked else self.score
+
+
+def standings(master: Master, register: Register) -> Iterator[Standing]:
+    """Everyone with a result, and everyone else on the roster as missing."""
+    results, roster = Results(master.key.course, master.name), register.roster()
+    students = results.students()
+    absent = roster.keys() - set(map(gradebook_id, students))
+    for student in sorted({*students, *absent}):
+        result = results.get(student) or Result(student, "missing", Origin(roster[student]))
+        yield _standing(master, result, register.marks(student))
+
+
+def aliases(result: Result) -> set[str]:
+    """The names by which the settings may refer to a student."""
+    people = result.origin.people
+    names = [result.student, *(text for p in people for text in (p.name, p.lms_id, p.email))]
+    return {name.casefold() for name in names if name}
+
+
+def check_extensions(master: Master) -> list[str]:
+    """Warnings about extensions that fit nobody. One that fits several students is an error."""
+    deadline = master.key.course.settings.deadlines.get(master.name)
+    if not deadline or not deadline.extensions:
+        return []
+    known = {result.student: aliases(result) for result in Results(master.key.course, master.name)}
+    warnings = []
+    for name in deadline.extensions:
+        fits = [student for student, names in known.items() if name.casefold() in names]
+        if len(fits) > 1:
+            raise CourseError(
+                f"In course.toml, the extension for {name} fits {' and '.join(fits)}. Name one of "
+                "them in that way, and run this command again."
+            )
+        if not fits:
+            warnings.append(f"The extension for {name} in course.toml fits no submission.")
+    return warnings
+
+
+def _standing(master: Master, result: Result, marks: dict[str, Mark]) -> Standing:
+    auto_max = round(sum(test.points or 0 for test in master.tests.values()), 6)
+    max_score = round(sum(slot.points or 0 for slot in master.slots), 6)
+    if result.status != "graded":
+        return Standing(result, marks, None, auto_max, None, max_score, 0, [], result.notes)
+
+    notes = list(result.notes)
+    unmarked = [
+        slot.id for slot in master.slots if slot.id in marks and marks[slot.id].needs_marker
+    ]
+    for cell in unmarked:
+        if marks[cell].score is not None:
+            notes.append(Note(f"The answer changed after it was marked: {cell}.", attention=True))
+    earned = sum(mark.score or 0 for mark in marks.values())
+    share, late_notes = _lateness(master, result)
+    penalty = round(max(min(share * max_score, earned), 0), 6)
+    auto = round(sum(verdict.score for verdict in result.verdicts.values()), 6)
+    score = round(earned - penalty, 6)
+    return Standing(
+        result, marks, auto, auto_max, score, max_score, penalty, unmarked, notes + late_notes
+    )
+
+
+def _lateness(master: Master, result: Result) -> tuple[float, list[Note]]:
+    """The share of the maximum score that lateness costs."""
+    settings, origin = master.key.course.settings, result.origin
+    deadline = settings.deadlines.get(master.name)
+    if deadline is None or origin.time is None:
+        if origin.late or (deadline and "timestamp.txt" in origin.receipt):
+            why = (
+                "The LMS calls this late, but" if origin.late else "timestamp.txt is unreadable, so"
+            )
+            lacking = "its time" if deadline else "the deadline"
+            return 0, [
+                Note(f"{why} {lacking} is not known. No penalty was applied.", bool(deadline))
+            ]
+        return 0, []
+    own: list[datetime] = [
+        time for name, time in deadline.extensions.items() if name.casefold() in aliases(result)
+    ]
+    late = origin.time - max(settings.instant(time) for time in own or [deadline.due])
+    if late <= timedelta(minutes=settings.late.grace_minutes):
+        return 0, []
+    days = math.ceil(late / timedelta(days=1))
+    percent = min(days * settings.late.percent_per_day, 100)
+    cost = f", which costs {percent:g}% of the maximum" if percent else ""
+    return percent / 100, [Note(f"Handed in {days} day{'s' * (days > 1)} late{cost}.")]

@@ -1,0 +1,23 @@
+"""The templates of the pages that the grader writes. Whatever goes into them is escaped."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from autograde.check.panel import prose
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent.parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters["prose"] = lambda text: Markup(prose(text))
+_templates.filters["number"] = lambda value: f"{round(value, 2):g}"
+
+
+def render(template: str, **values: object) -> str:
+    return _templates.get_template(template).render(**values)
