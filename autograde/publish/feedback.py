@@ -10,7 +10,7 @@ from pathlib import Path
 from autograde import files
 from autograde.assignment.master import Master
 from autograde.publish import pages
-from autograde.publish.grades import Standing, standings
+from autograde.publish.grades import Grade, standings
 from autograde.record.gradebook import Register
 
 Row = dict[str, str | float | None]
@@ -66,7 +66,7 @@ def write_csv(path: Path, columns: list[str], rows: Iterable[Mapping[str, object
     files.write(path, buffer.getvalue())
 
 
-def _row(standing: Standing) -> Row:
+def _row(standing: Grade) -> Row:
     result, graded = standing.result, standing.score is not None
     return {
         "student": result.student,

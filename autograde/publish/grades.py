@@ -14,7 +14,7 @@ from autograde.record.results import Result, Results
 
 
 @dataclass(frozen=True)
-class Standing:
+class Grade:
     """One student in one assignment. The scores are None for work that could not be graded."""
 
     result: Result
@@ -28,12 +28,19 @@ class Standing:
     notes: list[Note]
 
     @property
-    def final(self) -> float | None:
-        """The score, once nothing waits for a marker."""
-        return None if self.unmarked else self.score
+    def student(self) -> str:
+        return self.result.student
+
+    @property
+    def status(self) -> str:
+        return self.result.status
+
+    @property
+    def origin(self) -> Origin:
+        return self.result.origin
 
 
-def standings(master: Master, register: Register) -> Iterator[Standing]:
+def standings(master: Master, register: Register) -> Iterator[Grade]:
     """Everyone with a result, and everyone else on the roster as missing."""
     results, roster = Results(master.key.course, master.name), register.roster()
     students = results.students()
@@ -69,11 +76,11 @@ def check_extensions(master: Master) -> list[str]:
     return warnings
 
 
-def _standing(master: Master, result: Result, marks: dict[str, Mark]) -> Standing:
+def _standing(master: Master, result: Result, marks: dict[str, Mark]) -> Grade:
     auto_max = round(sum(test.points or 0 for test in master.tests.values()), 6)
     max_score = round(sum(slot.points or 0 for slot in master.slots), 6)
     if result.status != "graded":
-        return Standing(result, marks, None, auto_max, None, max_score, 0, [], result.notes)
+        return Grade(result, marks, None, auto_max, None, max_score, 0, [], result.notes)
 
     notes = list(result.notes)
     unmarked = [
@@ -87,7 +94,7 @@ def _standing(master: Master, result: Result, marks: dict[str, Mark]) -> Standin
     penalty = round(max(min(share * max_score, earned), 0), 6)
     auto = round(sum(verdict.score for verdict in result.verdicts.values()), 6)
     score = round(earned - penalty, 6)
-    return Standing(
+    return Grade(
         result, marks, auto, auto_max, score, max_score, penalty, unmarked, notes + late_notes
     )
 

@@ -9,12 +9,12 @@ from urllib.parse import quote
 from autograde.assignment.master import Master
 from autograde.publish import pages
 from autograde.publish.feedback import sections_for
-from autograde.publish.grades import Standing
+from autograde.publish.grades import Grade
 
 _BINS, _TOP_MISTAKES = 10, 10
 
 
-def render(master: Master, standings: Iterable[Standing], folder: Path) -> str:
+def render(master: Master, standings: Iterable[Grade], folder: Path) -> str:
     """The page, to be saved in `folder`."""
     statuses: Counter[str] = Counter()
     mistakes: Counter[tuple[str, str]] = Counter()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from autograde.lms.origin import Person
 from autograde.lms.people import fold
 from autograde.publish.feedback import Row
-from autograde.publish.grades import Standing
+from autograde.publish.grades import Grade
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Line:
     remark: str
 
 
-def lines(standing: Standing) -> list[Line]:
+def lines(standing: Grade) -> list[Line]:
     """One for each member of the team."""
     result, origin = standing.result, standing.result.origin
     if result.status == "missing" and origin.system == "" and not result.submission:
