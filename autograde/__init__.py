@@ -2,3 +2,5 @@
 
 Public are the command, `autograde.key` and `autograde.check.Checker`. The rest is internal.
 """
+
+__version__ = "0.2.0"

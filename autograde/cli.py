@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 from rich.console import Console
 
+import autograde
 from autograde.course import Course
 from autograde.errors import CourseError
 
@@ -28,6 +29,24 @@ def _here() -> Course:
     return Course.at(Path.cwd())
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"course {autograde.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
@@ -44,17 +63,17 @@ def book(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port for --serve.")] = 8000,
 ) -> None:
     """Build the site in _build/html."""
-    from autograde.commands import publishing
+    from autograde.commands import book
 
-    publishing.book(_here(), serve, port)
+    book.book(_here(), serve, port)
 
 
 @app.command()
 def release(name: AnyName = None) -> None:
     """Write the student version of the published assignments, and the student pack."""
-    from autograde.commands import publishing
+    from autograde.commands import release
 
-    publishing.release(_here(), name)
+    release.release(_here(), name)
 
 
 @app.command(context_settings=_PASSES_OPTIONS_ON)
@@ -96,20 +115,13 @@ def grade(
     course.known(name)
     if not scheduler:
         client.start_server()
+    from autograde.assignment.load import load_assignment
     from autograde.commands import grade
 
     mode: Literal["none"] | None = "none" if no_sandbox else None
-    rows = grade.grade(
-        course,
-        name,
-        path,
-        force=force,
-        jobs=jobs,
-        mode=mode,
-        scheduler=scheduler,
-        times_sheet=times,
-    )
-    grade.summarise(course, name, rows)
+    assignment = load_assignment(course, name)
+    grades = grade.grade(assignment, path, grade.Options(force, jobs, mode, scheduler, times))
+    grade.summarise(assignment, grades)
 
 
 @app.command(context_settings=_PASSES_OPTIONS_ON)

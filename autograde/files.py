@@ -1,7 +1,8 @@
 """Writing files so that a killed run or a full disk leaves the old version whole."""
 
-import re
-import unicodedata
+import io
+import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -18,7 +19,12 @@ def write(path: Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def printable(text: str) -> str:
-    """`text` without control characters, and without bytes that are not valid Unicode."""
-    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", text)
+def zipped(contents: Iterable[tuple[str, bytes]]) -> bytes:
+    """An archive that is the same, byte for byte, whenever its contents are."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, data in contents:
+            entry = zipfile.ZipInfo(path, (2020, 1, 1, 0, 0, 0))
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

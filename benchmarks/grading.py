@@ -20,9 +20,8 @@ import psutil
 import typer
 from nbgrader.api import Gradebook
 
-from autograde.assignment.key import Key
-from autograde.assignment.master import Master
-from autograde.assignment.release import student_files
+from autograde.assignment.load import load_assignment
+from autograde.assignment.release import student_notebook
 from autograde.authoring import simulate
 from autograde.course import Course
 
@@ -36,10 +35,11 @@ def new_course(root: Path, name: str, students: range) -> Path:
     shutil.copy(source.root / "nbgrader_config.py", root)
     (root / "chapters").symlink_to(source.root / "chapters")
     subprocess.run([SCRIPTS / "course", "release", name], cwd=root, check=True, capture_output=True)
-    master = Master(Key(source, name))
-    release = json.loads(student_files(master)[master.path.name])
+    assignment = load_assignment(source, name)
+    master = assignment.master
+    release = json.loads(student_notebook(master))
     for number in students:
-        code = simulate.random_code(master, random.Random(number), mistakes=number % 5)
+        code = simulate.random_code(assignment, random.Random(number), mistakes=number % 5)
         code = {exercise: f"{text}  # by student {number}" for exercise, text in code.items()}
         notebook = simulate.answered(master, release, code, f"Simulated answer {number}.")
         simulate.hand_in(root / "classroom" / "submitted", f"s{number:04}", name, notebook)

@@ -15,11 +15,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograde.assignment.key import Key
-from autograde.assignment.master import Master
-from autograde.check.judge import Sheet, judge
+from autograde.assignment.load import Assignment, load_assignment
+from autograde.check.judge import judge
+from autograde.check.suite import Suite
 from autograde.course import Course
-from autograde.key import attempt
+from autograde.key.source import attempt
 
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
@@ -107,14 +107,14 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
                     yield next(new.strip() for new, old in lines if new != old), text
 
 
-def loses_points(sheet: Sheet, source: str) -> bool:
+def loses_points(suite: Suite, source: str) -> bool:
     def stop(*_: object) -> None:
         raise KeyboardInterrupt
 
     previous = signal.signal(signal.SIGVTALRM, stop)
     signal.setitimer(signal.ITIMER_VIRTUAL, 3)
     try:
-        return not judge(sheet, attempt(source, sheet["name"], sheet["cases"])).passed
+        return not judge(suite, attempt(source, suite.name, suite.calls)).passed
     except KeyboardInterrupt:  # an endless loop, which the grader would stop too
         return True
     finally:
@@ -122,12 +122,12 @@ def loses_points(sheet: Sheet, source: str) -> bool:
         signal.signal(signal.SIGVTALRM, previous)
 
 
-def tally(master: Master) -> Tally:
-    result, excused = Tally(), master.key.names.get("EQUIVALENT_MUTANTS", {})
-    for name, slot in master.answers.items():
-        sheet = master.key.hidden(name, hints=False)
+def tally(assignment: Assignment) -> Tally:
+    result, excused = Tally(), assignment.key.equivalent_mutants
+    for name, slot in assignment.master.answers.items():
+        suite = assignment.key.hidden(name, hints=False)
         for line, source in mutants(slot.source):
-            if loses_points(sheet, source):
+            if loses_points(suite, source):
                 result.caught += 1
             else:
                 label = f"{name}: {line}"
@@ -138,7 +138,7 @@ def tally(master: Master) -> Tally:
 def main() -> None:
     course = Course.at(Path.cwd())
     for name in sys.argv[1:] or course.names():
-        result = tally(Master(Key(course, name)))
+        result = tally(load_assignment(course, name))
         print(
             f"{name}: {result.caught} caught, {len(result.missed)} missed, "
             f"{len(result.equivalent)} equivalent: {result.rate:.1%}"

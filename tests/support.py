@@ -1,43 +1,52 @@
 """What several test modules share."""
 
+import contextlib
 import csv
 import html
+import io
 import json
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
+import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
+import pytest
 from nbgrader.api import Gradebook
 
-from autograde import files
-from autograde.assignment.key import Key
-from autograde.assignment.master import Master
+from autograde import cli, files
+from autograde.assignment.load import load_assignment
 from autograde.assignment.release import student_files
 from autograde.authoring import simulate
-from autograde.commands.grade import grade
+from autograde.commands.grade import Options, grade
 from autograde.course import Course
 from autograde.errors import CourseError
+from autograde.record import database
 from autograde.run import client
 
 ROOT = Path(__file__).parent.parent
 COURSE = Course.at(ROOT)
-
-
-@cache
-def master_of(name):
-    return Master(Key(COURSE, name))
-
-
 PS4 = "ps4_logistic"
 FULL = 31
 
 
 @cache
+def assignment_of(name=PS4):
+    return load_assignment(COURSE, name)
+
+
+def master_of(name=PS4):
+    return assignment_of(name).master
+
+
+@cache
 def released(name=PS4):
-    return student_files(master_of(name))
+    return student_files(assignment_of(name))
 
 
 def blank(name=PS4):
@@ -79,6 +88,15 @@ def available_mode():
         return "none"
 
 
+@cache
+def empty_gradebook():
+    """nbgrader takes seconds to make one."""
+    with tempfile.TemporaryDirectory() as folder:
+        course = replace(COURSE, classroom=Path(folder))
+        with database.opened(course):
+            return course.gradebook.read_bytes()
+
+
 class Classroom:
     """A course in a folder of its own."""
 
@@ -98,6 +116,9 @@ class Classroom:
     def course(self):
         return Course.at(self.root)
 
+    def assignment(self, name=PS4):
+        return load_assignment(self.course, name)
+
     def hand_in(self, student, work, name=PS4):
         """`work` is a notebook, or the contents of files by their paths."""
         shutil.rmtree(self.inbox / student, ignore_errors=True)
@@ -108,7 +129,10 @@ class Classroom:
             )
 
     def grade(self, path=None, name=PS4, **options):
-        grade(self.course, name, path or self.inbox, **({"mode": available_mode()} | options))
+        if not self.course.gradebook.exists():
+            files.write(self.course.gradebook, empty_gradebook())
+        options = Options(**({"mode": available_mode()} | options))
+        grade(self.assignment(name), path or self.inbox, options)
         return self.grades(name)
 
     def grades(self, name=PS4):
@@ -156,3 +180,17 @@ def sandbox_flags():
 def words(page):
     """The text of an HTML page."""
     return html.unescape(re.sub(r"<[^>]+>", "", page))
+
+
+def course(folder, *arguments, fails=False):
+    """What `course ARGUMENTS` prints when it is run in `folder`, in this process."""
+    with (
+        contextlib.chdir(folder),
+        mock.patch.object(sys, "argv", ["course", *map(str, arguments)]),
+        contextlib.redirect_stdout(io.StringIO()) as output,
+        contextlib.redirect_stderr(output),
+        pytest.raises(SystemExit) as ended,
+    ):
+        cli.main()
+    assert bool(ended.value.code) == fails, output.getvalue()
+    return output.getvalue()

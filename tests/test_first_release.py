@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from tests.support import ROOT, command, sandbox_flags, words
+from tests.support import ROOT, command, course, sandbox_flags, words
 
 FROZEN = ROOT / "tests" / "formats" / "1" / "course"
 COMMENTS = {
@@ -23,10 +23,6 @@ def folder(tmp_path):
     shutil.rmtree(folder / "classroom" / "grades")
     (folder / "classroom" / "totals.csv").unlink()
     return folder
-
-
-def course(folder, *arguments, **options):
-    return command(*arguments, cwd=folder, **options).stdout
 
 
 def rows(path):
@@ -69,13 +65,13 @@ def test_a_key_that_is_mended_after_the_upgrade_is_applied(folder, reported_firs
         key.read_text().replace('"values": 2, "edge cases": 0.5', '"values": 1, "edge cases": 1.5')
     )
     if reported_first:
-        assert "out of date" in course(folder, "report", "week2", check=False)
+        assert "out of date" in course(folder, "report", "week2", fails=True)
     course(folder, "grade", "week2", *sandbox_flags())
     assert [row["auto_score"] for row in rows(folder / "classroom/grades/week2.csv")] == ["3", "2"]
 
 
 def test_its_own_sphinx_extensions_build_the_site(folder):
-    course(folder, "book")
+    command("book", cwd=folder)
     site = folder / "_build" / "html"
     assert "The Brier score" in (site / "assignments" / "week1.html").read_text("utf-8")
     chapter = (site / "chapters" / "01_scores.html").read_text("utf-8")

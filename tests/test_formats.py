@@ -7,7 +7,7 @@ import pytest
 
 from autograde.check import Checker
 from autograde.commands import scaffold
-from autograde.commands.grade import grade
+from autograde.commands.grade import Options, grade
 from autograde.errors import CourseError
 from autograde.record.results import Results
 from tests.support import ROOT, Classroom, available_mode
@@ -30,8 +30,8 @@ def test_stored_settings_and_results_can_be_graded_again(tmp_path):
     results.folder.mkdir(parents=True)
     shutil.copy(SAMPLES / "Ada_7.json", results.folder)
     stored = results.get("Ada_7")
-    [row] = grade(classroom.course, "sample", mode=available_mode())
-    assert (row["name"], row["auto_score"], row["unmarked"]) == ("Ada", 1, 1)
+    [ada] = grade(classroom.assignment("sample"), None, Options(mode=available_mode()))
+    assert (ada.origin.name, ada.auto_score, len(ada.unmarked)) == ("Ada", 1, 1)
     assert results.get("Ada_7").verdicts == stored.verdicts
 
     newer = json.loads((SAMPLES / "Ada_7.json").read_bytes()) | {"format": 99}

@@ -1,75 +1,97 @@
-"""An assignment's key, loaded, and the sheets of cases that it gives."""
+"""An assignment's key, loaded, and the suites of cases that it gives."""
 
-import json
-import re
 import runpy
 import traceback
-from functools import cache
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from autograde.course import Course
+from autograde.check.checks_file import Section, VisibleChecks
+from autograde.check.suite import Suite
+from autograde.course import Course, book
 from autograde.errors import CourseError
-from autograde.key import Exercise
+from autograde.key.definition import Definition, DrawnCase
+from autograde.key.vocabulary import Exercise, definition_of
 
 HIDDEN_DRAWS = 3
 
 
+@dataclass(frozen=True)
 class Key:
     """The exercises of one assignment."""
 
-    def __init__(self, course: Course, name: str) -> None:
-        self.course, self.name = course, course.known(name)
-        self.path = course.solutions / f"{name}_key.py"
-        if not self.path.is_file():
-            raise CourseError(f"{name} has no key. It belongs in solutions/{self.path.name}.")
-        try:
-            self.names = runpy.run_path(str(self.path))
-        except Exception as error:
-            raise self._broken(error) from error
-        self.exercises = {v.name: v for v in self.names.values() if isinstance(v, Exercise)}
+    course: Course
+    name: str
+    path: Path
+    exercises: Mapping[str, Definition]
+    equivalent_mutants: Mapping[str, str]  # for benchmarks.mutants: why each behaves the same
 
-    def visible(self, exercise: str) -> dict[str, Any]:
-        """The sheet that students check against. It does not depend on the secret seed."""
-        sheet = self._sheet(exercise, f"visible/{self.name}", 1)
-        return sheet | {"section": self.section(exercise, self.course.settings.book_url)}
+    def visible_cases(self, exercise: str) -> list[DrawnCase]:
+        """The cases that students check against. They do not depend on the secret seed."""
+        with _blaming(self.path):
+            return self.exercises[exercise].cases(f"visible/{self.name}", draws=1)
 
-    def hidden(self, exercise: str, seed: object = None, hints: bool = True) -> dict[str, Any]:
-        """The sheet that is graded. The known mistakes are needed for `hints` only."""
+    def hidden_cases(self, exercise: str, seed: object = None) -> list[DrawnCase]:
+        """The cases that are graded, under the course's seed or another."""
         seed = self.course.settings.seed if seed is None else seed
-        return self._sheet(exercise, f"hidden/{self.name}/{seed}", HIDDEN_DRAWS, hints)
+        with _blaming(self.path):
+            return self.exercises[exercise].cases(f"hidden/{self.name}/{seed}", HIDDEN_DRAWS)
 
-    def section(self, exercise: str, book_url: str) -> dict[str, str]:
-        """The title of the section that helps, and its address if the book has one."""
-        target = self.exercises[exercise].section
-        chapter, _, anchor = target.partition("#")
-        headings = _headings(self.course.root / "chapters" / f"{chapter}.ipynb")
-        if anchor not in headings:
-            raise CourseError(f"{self.path.name}: {exercise} points to {target}, not in the book.")
-        title = f"{headings['']}: {headings[anchor]}" if anchor else headings[""]
-        url = f"{book_url.rstrip('/')}/chapters/{chapter}.html#{anchor}" if book_url else ""
-        return {"title": title, "url": url}
+    def visible(self, exercise: str) -> Suite:
+        drawn = self.visible_cases(exercise)
+        with _blaming(self.path):
+            return self.exercises[exercise].suite(drawn)
 
-    def _sheet(self, exercise: str, seed: str, draws: int, hints: bool = True) -> dict[str, Any]:
-        try:
-            return self.exercises[exercise]._sheet(seed, draws, hints)
-        except Exception as error:
-            raise self._broken(error) from error
+    def hidden(self, exercise: str, seed: object = None, *, hints: bool = True) -> Suite:
+        """The known mistakes are run for `hints` only."""
+        drawn = self.hidden_cases(exercise, seed)
+        with _blaming(self.path):
+            return self.exercises[exercise].suite(drawn, hints)
 
-    def _broken(self, error: Exception) -> CourseError:
+    def sections(self, book_url: str) -> dict[str, Section]:
+        """The section that helps with each exercise, in the book at `book_url`."""
+        with _blaming(self.path):
+            return {
+                name: book.section(self.course, exercise.section, book_url)
+                for name, exercise in self.exercises.items()
+            }
+
+    def visible_checks(self) -> VisibleChecks:
+        """What a notebook checks against, less the written questions, which the master has."""
+        suites = {name: self.visible(name) for name in self.exercises}
+        return VisibleChecks(suites, self.sections(self.course.settings.book_url), written={})
+
+
+def load_key(course: Course, name: str) -> Key:
+    path = course.solutions / f"{course.known(name)}_key.py"
+    if not path.is_file():
+        raise CourseError(f"{name} has no key. It belongs in solutions/{path.name}.")
+    with _blaming(path):
+        names = runpy.run_path(str(path))
+    exercises = {v.name: definition_of(v) for v in names.values() if isinstance(v, Exercise)}
+    return Key(course, name, path, exercises, names.get("EQUIVALENT_MUTANTS", {}))
+
+
+def find_key(folder: Path, name: str) -> Key:
+    """The key for a notebook that runs in `folder`: the master, or one under `nbgrader autograde`.
+
+    `Checker` reaches this through the entry point `autograde.keys`.
+    """
+    for root in folder.parents:
+        if (root / "solutions" / f"{name}_key.py").is_file():
+            return load_key(Course.at(root), name)
+    raise CourseError(f"The hidden tests of {name} run inside its course folder only.")
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """Report any failure as one of the key in `path`, with its line."""
+    try:
+        yield
+    except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(self.path)]
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        where = f"{path.name}, line {lines[-1]}" if lines else path.name
         what = error if isinstance(error, CourseError) else f"{type(error).__name__}: {error}"
-        return CourseError(f"{self.path.name}{lines[-1] if lines else ''}: {what}")
-
-
-@cache
-def _headings(chapter: Path) -> dict[str, str]:
-    """Each heading by its anchor on the site. The chapter's title has the empty anchor."""
-    if not chapter.is_file():
-        return {}
-    cells = json.loads(chapter.read_bytes())["cells"]
-    text = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
-    titles = re.findall(r"^#{1,3} (.+)$", text, flags=re.M)
-    anchors = [re.sub(r"^[^a-z]+|-+$", "", re.sub("[^a-z0-9]+", "-", t.lower())) for t in titles]
-    return dict(zip(["", *anchors[1:]], titles, strict=False))
+        raise CourseError(f"{where}: {what}") from error

@@ -4,16 +4,25 @@ import copy
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 import nbformat
+from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
-from autograde.assignment.key import Key
+from autograde.assignment import markers
 from autograde.errors import CourseError
 
 Kind = Literal["given", "experiment", "test", "answer", "written"]
+
+_HIDDEN_TEST = re.compile(r"""check\.hidden\(["'](\w+)["']\)""")
+
+
+class BrokenMaster(CourseError):
+    def __init__(self, path: Path, problem: str) -> None:
+        super().__init__(f"In the master notebook {path.name}, {problem}")
 
 
 @dataclass(frozen=True)
@@ -40,97 +49,129 @@ class Slot:
         """Whether a person marks this cell."""
         return self.points is not None and self.kind != "test"
 
+    @property
+    def model_solution(self) -> str:
+        """The cell as it stands in the notebook of a student who has all the code right."""
+        return markers.solved(self.source) if self.kind == "answer" else self.released
 
+
+@dataclass(frozen=True)
 class Master:
-    """The master notebook of an assignment, checked against its key."""
+    """The master notebook of an assignment."""
 
-    def __init__(self, key: Key) -> None:
-        self.key, self.name = key, key.name
-        self.path = key.course.solutions / key.name / f"{key.name}.ipynb"
-        try:
-            self.notebook = nbformat.read(self.path, as_version=4)
-            self.released = copy.deepcopy(self.notebook)
-            for step in (ClearSolutions, ClearHiddenTests, ClearMarkScheme):
-                self.released, _ = step().preprocess(self.released, {})
-        except (ValueError, RuntimeError, nbformat.ValidationError) as error:
-            raise self._broken(str(error)) from None
-        pairs = zip(self.notebook.cells, self.released.cells, strict=True)
-        self.slots = [self._slot(i, cell, blank.source) for i, (cell, blank) in enumerate(pairs)]
-        self.tests = {slot.exercises[0]: slot for slot in self.slots if slot.kind == "test"}
-        self.answers = {n: s for s in self.slots if s.kind == "answer" for n in s.exercises}
-        heading = re.search(r"^# (.+)", self.slots[0].released, flags=re.M) if self.slots else None
-        self.title = heading[1] if heading else self.name
-        self._validate()
+    path: Path
+    slots: tuple[Slot, ...]
+    metadata: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @cached_property
+    def title(self) -> str:
+        heading = self.slots and re.search(r"^# (.+)", self.slots[0].released, flags=re.M)
+        return heading[1] if heading else self.name
+
+    @cached_property
+    def tests(self) -> dict[str, Slot]:
+        """Each exercise's test cell."""
+        return {slot.exercises[0]: slot for slot in self.slots if slot.kind == "test"}
+
+    @cached_property
+    def answers(self) -> dict[str, Slot]:
+        """Each exercise's answer cell."""
+        cells = [slot for slot in self.slots if slot.kind == "answer"]
+        return {name: slot for slot in cells for name in slot.exercises}
+
+    @cached_property
+    def scored(self) -> dict[str, Slot]:
+        """The cells that carry points, by id."""
+        return {slot.id: slot for slot in self.slots if slot.points is not None}
+
+    @cached_property
+    def auto_max(self) -> float:
+        return round(sum(test.points or 0 for test in self.tests.values()), 6)
+
+    @cached_property
+    def max_score(self) -> float:
+        return round(sum(slot.points or 0 for slot in self.slots), 6)
 
     def side_files(self) -> dict[str, bytes]:
         """The files beside the master, which nbgrader hands to every student."""
-        folder = self.path.parent
-        files = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
-        files = [file for file in files if file != Path(self.path.name) and not _litter(file)]
-        for file in files:
+        folder, found = self.path.parent, {}
+        for path in sorted(folder.rglob("*")):
+            file = path.relative_to(folder)
+            if path == self.path or not path.is_file() or _is_litter(file):
+                continue
             if file.suffix == ".ipynb" or file.name.startswith(self.name) or "_key" in file.name:
-                raise self._broken(f"{file} lies beside it and would reach students. Move it out.")
-        return {file.as_posix(): (folder / file).read_bytes() for file in files}
+                problem = f"{file} lies beside it and would reach students. Move it out."
+                raise BrokenMaster(self.path, problem)
+            found[file.as_posix()] = path.read_bytes()
+        return found
 
-    def _slot(self, index: int, cell: Any, released: str) -> Slot:
-        meta = cell.metadata.get("nbgrader", {})
-        if not meta.get("grade_id") or meta.get("task"):
-            raise self._broken(
-                f"cell {index + 1} needs an nbgrader type other than task, and an id. "
-                'In the "Create Assignment" panel, make it read-only if it is not an answer.'
-            )
-        kind: Kind = "experiment" if "experiment" in cell.metadata.get("tags", []) else "given"
-        names = []
-        if meta.get("solution"):
-            kind = "answer" if cell.cell_type == "code" else "written"
-            defined = re.findall(r"^def (\w+)", cell.source, flags=re.M)
-            names = [name for name in defined if name in self.key.exercises and kind == "answer"]
-        elif meta.get("grade"):
-            kind, names = "test", re.findall(r"""check\.hidden\(["'](\w+)["']\)""", cell.source)
-            if len(names) != 1:
-                raise self._broken(f"test {meta['grade_id']} must call check.hidden exactly once.")
-        points = float(meta.get("points", 0)) if meta.get("grade") else None
-        return Slot(
-            id=meta["grade_id"],
-            kind=kind,
-            cell_type=cell.cell_type,
-            source=cell.source,
-            released=released,
-            points=points,
-            exercises=tuple(names),
-            cell_id=cell.get("id", meta["grade_id"]),
-            metadata=cell.metadata,
+
+def read_master(path: Path) -> Master:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+        released = copy.deepcopy(notebook)
+        for step in (ClearSolutions, ClearHiddenTests, ClearMarkScheme):
+            released, _ = step().preprocess(released, {})
+        tested = {name for cell in notebook.cells for name in _HIDDEN_TEST.findall(cell.source)}
+        pairs = enumerate(zip(notebook.cells, released.cells, strict=True), start=1)
+        slots = tuple(_slot(number, cell, blank.source, tested) for number, (cell, blank) in pairs)
+        _check(slots)
+    except (ValueError, RuntimeError, nbformat.ValidationError) as error:
+        raise BrokenMaster(path, str(error)) from None
+    return Master(path, slots, notebook.metadata)
+
+
+def _slot(number: int, cell: NotebookNode, released: str, tested: set[str]) -> Slot:
+    meta = cell.metadata.get("nbgrader", {})
+    if not meta.get("grade_id") or meta.get("task"):
+        raise ValueError(
+            f"cell {number} needs an nbgrader type other than task, and an id. "
+            'In the "Create Assignment" panel, make it read-only if it is not an answer.'
         )
-
-    def _validate(self) -> None:
-        ids = [slot.id for slot in self.slots]
-        if twice := {name for name in ids if ids.count(name) > 1}:
-            raise self._broken(f"two cells have the id {twice.pop()}.")
-        tested = [slot.exercises[0] for slot in self.slots if slot.kind == "test"]
-        for name in [*tested, *self.key.exercises]:
-            if (
-                name not in self.key.exercises
-                or name not in self.answers
-                or tested.count(name) != 1
-            ):
-                raise self._broken(
-                    f"{name} needs an answer cell, one test and an entry in the key."
-                )
-            worth = round(sum(self.key.exercises[name].aspects.values()), 6)
-            if self.tests[name].points != worth:
-                raise self._broken(
-                    f"the test of {name} has {self.tests[name].points:g} points, but its aspects "
-                    f"in the key add up to {worth:g}."
-                )
-        for slot in self.slots:
-            if slot.own and "BEGIN SOLUTION" not in slot.source:
-                raise self._broken(f"answer {slot.id} has no BEGIN SOLUTION line.")
-            if "check.hidden" in slot.released:
-                raise self._broken(f"{slot.id} calls check.hidden outside BEGIN HIDDEN TESTS.")
-
-    def _broken(self, problem: str) -> CourseError:
-        return CourseError(f"In the master notebook {self.path.name}, {problem}")
+    kind, exercises = _kind(cell), []
+    if kind == "answer":
+        defined = re.findall(r"^def (\w+)", cell.source, flags=re.M)
+        exercises = [name for name in defined if name in tested]
+    elif kind == "test":
+        exercises = _HIDDEN_TEST.findall(cell.source)
+    return Slot(
+        id=meta["grade_id"],
+        kind=kind,
+        cell_type=cell.cell_type,
+        source=cell.source,
+        released=released,
+        points=float(meta.get("points", 0)) if meta.get("grade") else None,
+        exercises=tuple(exercises),
+        cell_id=cell.get("id", meta["grade_id"]),
+        metadata=cell.metadata,
+    )
 
 
-def _litter(file: Path) -> bool:
+def _kind(cell: NotebookNode) -> Kind:
+    meta = cell.metadata["nbgrader"]
+    if meta.get("solution"):
+        return "answer" if cell.cell_type == "code" else "written"
+    if meta.get("grade"):
+        return "test"
+    return "experiment" if "experiment" in cell.metadata.get("tags", []) else "given"
+
+
+def _check(slots: tuple[Slot, ...]) -> None:
+    ids = [slot.id for slot in slots]
+    for slot in slots:
+        if ids.count(slot.id) > 1:
+            raise ValueError(f"two cells have the id {slot.id}.")
+        if slot.kind == "test" and len(slot.exercises) != 1:
+            raise ValueError(f"test {slot.id} must call check.hidden exactly once.")
+        if slot.own and not markers.solutions(slot.source):
+            raise ValueError(f"answer {slot.id} has no BEGIN SOLUTION line.")
+        if "check.hidden" in slot.released:
+            raise ValueError(f"{slot.id} calls check.hidden outside BEGIN HIDDEN TESTS.")
+
+
+def _is_litter(file: Path) -> bool:
     return any(part.startswith(".") or part == "__pycache__" for part in file.parts)

@@ -1,69 +1,60 @@
-"""The student version of an assignment, and the pack that students download."""
+"""The student version of an assignment."""
 
-import io
 import json
+import logging
+import shutil
 import tempfile
-import zipfile
-from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
-import autograde
-import lib
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+from autograde.assignment.load import Assignment
 from autograde.assignment.master import Master
-from autograde.check.checker import FORMAT
-from autograde.record import gradebook as record
-
-PACK = "student-pack"
+from autograde.check import checks_file
+from autograde.errors import CourseError
 
 
-def student_files(master: Master) -> dict[str, bytes]:
-    """What a student receives for one assignment, by path. The gradebook is not touched."""
+def student_notebook(master: Master, gradebook: Path | None = None) -> bytes:
+    """The notebook that nbgrader's generator makes. It enters the cells in `gradebook` if given."""
+    master.side_files()  # refuses a file that must not reach students
     with tempfile.TemporaryDirectory() as folder:
-        generated = record.generate(master, Path(folder)) / master.path.name
-        notebook = json.loads(generated.read_bytes())
+        notebook = json.loads(_generate(master, Path(folder), gradebook).read_bytes())
     for cell in notebook["cells"]:
         if "experiment" in cell["metadata"].get("tags", []):
             # With unfinished answers it fails, and "Run All" should still reach the summary.
             cell["metadata"]["tags"].append("raises-exception")
-    checks = {
-        "format": FORMAT,
-        "exercises": {name: master.key.visible(name) for name in master.tests},
-        "written": {slot.id: slot.released for slot in master.slots if slot.kind == "written"},
-    }
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def student_files(assignment: Assignment, notebook: bytes | None = None) -> dict[str, bytes]:
+    """What a student receives, by path. Pass the student's `notebook` if it is at hand."""
+    master, checks = assignment.master, assignment.key.visible_checks()
+    checks = replace(
+        checks,
+        suites={name: checks.suites[name] for name in master.tests},  # in the notebook's order
+        written={slot.id: slot.released for slot in master.slots if slot.kind == "written"},
+    )
     return master.side_files() | {
-        master.path.name: (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(),
-        f"{master.name}.checks.json": json.dumps(checks, separators=(",", ":")).encode(),
+        master.path.name: notebook or student_notebook(master),
+        checks_file.file_name(master.name): checks_file.dump(checks),
     }
 
 
-def pack(assignments: Mapping[str, Mapping[str, bytes]], root: Path) -> bytes:
-    """A zip of the assignments, `lib`, the visible checks' code, and the files to install them."""
-    engine = Path(autograde.__path__[0])
-    contents = {
-        f"{name}/{path}": data for name, own in assignments.items() for path, data in own.items()
-    }
-    contents |= _tree("support/lib", Path(lib.__path__[0]))
-    contents |= _tree("support/autograde/check", engine / "check")
-    contents["support/autograde/__init__.py"] = b""
-    contents["pyproject.toml"] = (engine / "templates" / "pack.toml").read_bytes()
-    contents["README.md"] = (engine / "templates" / "pack.md").read_bytes()
-    for source, name in (("LICENSE", "LICENSE"), ("chapters/data.md", "support/DATA.md")):
-        if (root / source).is_file():
-            contents[name] = (root / source).read_bytes()
-    return zipped((f"{PACK}/{path}", data) for path, data in sorted(contents.items()))
-
-
-def zipped(contents: Iterable[tuple[str, bytes]]) -> bytes:
-    """An archive that is the same, byte for byte, whenever its contents are."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for path, data in contents:
-            entry = zipfile.ZipInfo(path, (2020, 1, 1, 0, 0, 0))
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
-
-
-def _tree(prefix: str, folder: Path) -> dict[str, bytes]:
-    paths = [path for path in folder.rglob("*.*") if path.is_file() and path.suffix != ".pyc"]
-    return {f"{prefix}/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in paths}
+def _generate(master: Master, scratch: Path, gradebook: Path | None) -> Path:
+    config = Config({"GenerateAssignment": {"force": True, "no_database": gradebook is None}})
+    config.SaveCells.enabled = gradebook is not None
+    # nbgrader deletes its output when it fails, so it works on a copy in a folder of its own.
+    shutil.copytree(master.path.parent, scratch / "source" / master.name)
+    where = CourseDirectory(root=str(scratch), assignment_id=master.name, config=config)
+    if gradebook:
+        where.db_url = f"sqlite:///{gradebook}"
+    converter = GenerateAssignment(coursedir=where, config=config)
+    converter.log = logging.Logger("nbgrader", logging.ERROR)
+    try:
+        converter.start()
+    except Exception as error:
+        raise CourseError(f"nbgrader could not generate {master.name}: {error}") from error
+    return scratch / "release" / master.name / master.path.name

@@ -7,47 +7,50 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import lib
-from autograde.assignment.master import Master
+from autograde.assignment import markers
+from autograde.assignment.key import Key
+from autograde.assignment.load import Assignment
+from autograde.assignment.master import Slot
 
 _SHORTEST = 28  # a shorter line, such as "return w, b", gives nothing away
-_REGION = re.compile(r"BEGIN (SOLUTION|MARK SCHEME).*\n([\s\S]*?)^.*END \1", flags=re.M)
 
 
-def secrets(master: Master) -> dict[str, str]:
+def secrets(assignment: Assignment) -> dict[str, str]:
     """Each secret in the form that `find` looks for, with a description.
 
-    Left out are lines that `lib` or the chapters' own cells show for a rebuild exercise, and
-    lines that the student version has anyway outside its answer cells.
+    Left out are lines that `lib` or the chapters' own cells show for a rebuild exercise.
     """
-    key, found = master.key, {}
-    taught = [*Path(lib.__path__[0]).glob("*.py"), *(key.course.root / "chapters").glob("*.ipynb")]
+    course, key, found = assignment.course, assignment.key, {}
+    taught = [*Path(lib.__path__[0]).glob("*.py"), *(course.root / "chapters").glob("*.ipynb")]
     public = _squeeze("".join(path.read_text(encoding="utf-8") for path in taught))
-    for slot in master.slots:
-        texts = [match[2] for match in _REGION.finditer(slot.source)]
-        texts += [
-            key.exercises[name]._reference for name in slot.exercises if slot.kind == "answer"
-        ]
-        rebuild = slot.kind == "answer" and not any(
-            key.exercises[n].transfer for n in slot.exercises
-        )
-        for line in "\n".join(texts).split("\n"):
-            squeezed = _squeeze(line)
-            is_plumbing = re.match(r"\s*(def|for|while|import|from|raise|if) ", line)
-            if (
-                len(squeezed) >= _SHORTEST
-                and not is_plumbing
-                and not (rebuild and squeezed in public)
-            ):
-                found[squeezed] = f"the line {line.strip()!r} of {slot.id}"
-    for name in master.tests:
-        shown = set(_arrays(key.visible(name)))
-        cases = [case["arguments"] for case in key.hidden(name)["cases"]]
-        for data in set(_arrays(cases)) - shown:
-            if len(set(data)) > 24:  # few distinct characters mean small integers, which recur
-                found[_squeeze(data)] = f"a hidden input of {name}"
-    if len(seed := str(key.course.settings.seed)) >= 12:
+    for slot in assignment.master.slots:
+        for line in _secret_lines(slot, key, public):
+            found[_squeeze(line)] = f"the line {line.strip()!r} of {slot.id}"
+    for name in assignment.master.tests:
+        for data in _hidden_arrays(key, name):
+            found[_squeeze(data)] = f"a hidden input of {name}"
+    if len(seed := str(course.settings.seed)) >= 12:
         found[_squeeze(seed)] = "the hidden seed"
     return found
+
+
+def _secret_lines(slot: Slot, key: Key, public: str) -> Iterator[str]:
+    exercises = [key.exercises[name] for name in slot.exercises if slot.kind == "answer"]
+    is_rebuild = slot.kind == "answer" and not any(exercise.transfer for exercise in exercises)
+    texts = [*markers.secret_regions(slot.source), *(e.reference for e in exercises)]
+    for line in "\n".join(texts).split("\n"):
+        squeezed = _squeeze(line)
+        is_plumbing = re.match(r"\s*(def|for|while|import|from|raise|if) ", line)
+        is_taught = is_rebuild and squeezed in public
+        if len(squeezed) >= _SHORTEST and not is_plumbing and not is_taught:
+            yield line
+
+
+def _hidden_arrays(key: Key, name: str) -> list[str]:
+    shown = _arrays(key.visible(name).to_json())
+    hidden = _arrays([[case.arguments, case.keywords] for case in key.hidden_cases(name)])
+    # Few distinct characters mean small integers, which recur.
+    return [data for data in set(hidden) - set(shown) if len(set(data)) > 24]
 
 
 def find(wanted: dict[str, str], documents: Iterable[tuple[str, bytes]]) -> Iterator[str]:

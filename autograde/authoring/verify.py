@@ -1,75 +1,94 @@
 """Tests of the tests: does a key give every kind of answer what it deserves?"""
 
 import json
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from autograde.assignment.master import Master
+from autograde.assignment.load import Assignment
+from autograde.assignment.master import Slot
 from autograde.check.borrowed import Code
-from autograde.check.judge import Sheet, Verdict, judge
-from autograde.check.probe import Outcome
-from autograde.key import Exercise, attempt
+from autograde.check.judge import Verdict, judge
+from autograde.check.suite import Outcome, Suite
+from autograde.course import book
+from autograde.key.definition import Definition
+from autograde.key.source import attempt
 
 
-def grade_source(sheet: Sheet, source: str) -> Verdict:
+class _Flaw(NamedTuple):
+    what: str
+    detail: str = ""
+
+
+def grade_source(suite: Suite, source: str) -> Verdict:
     """The verdict on trusted source text, run in this process."""
-    borrowed = Code(["import lib, numpy as np", source]).borrowed(sheet["name"], sheet["forbidden"])
-    return judge(sheet, attempt(source, sheet["name"], sheet["cases"]), borrowed)
+    borrowed = Code(["import lib, numpy as np", source]).borrowed(suite.name, suite.forbidden)
+    return judge(suite, attempt(source, suite.name, suite.calls), borrowed)
 
 
-def problems(master: Master, name: str, seeds: int = 3) -> list[str]:
+def problems(assignment: Assignment, name: str, seeds: int = 3) -> list[str]:
     """What is wrong with one exercise, on the visible cases and under several hidden seeds."""
-    key = master.key
-    visible = key.visible(name)
-    hidden = {"the hidden cases": key.hidden(name)}
-    hidden |= {f"the cases of seed {seed}": key.hidden(name, seed) for seed in range(1, seeds)}
+    key, slot = assignment.key, assignment.master.answers[name]
+    exercise, visible = key.exercises[name], key.visible(name)
+    suites = {"the visible cases": visible, "the hidden cases": key.hidden(name)}
+    suites |= {f"the cases of seed {seed}": key.hidden(name, seed) for seed in range(1, seeds)}
     found: dict[str, str] = {}
-    for where, sheet in {"the visible cases": visible, **hidden}.items():
-        for problem, detail in _misjudged(master, key.exercises[name], sheet):
-            found.setdefault(problem, f"on {where}. {detail}".strip())
-    for where, sheet in hidden.items():
-        for outcomes in _parrots(key.exercises[name], visible, sheet):
-            if earned := [a for a, points in judge(sheet, outcomes).earned.items() if points]:
-                found.setdefault(f"repeating the visible answers earns {earned[0]}", f"on {where}.")
-    return [f"{name}: {problem} {detail}" for problem, detail in found.items()]
+    if not book.has_section(assignment.course, exercise.section):
+        found[f"its section {exercise.section}"] = "is not in the book."
+    for where, suite in suites.items():
+        flaws = [*_harsh(exercise, slot, suite), *_lenient(exercise, slot, suite)]
+        if suite is not visible:
+            flaws += _fooled_by_parrots(exercise, visible, suite)
+        for flaw in flaws:
+            found.setdefault(flaw.what, f"on {where}. {flaw.detail}".strip())
+    return [f"{name}: {what} {detail}" for what, detail in found.items()]
 
 
-def _misjudged(master: Master, exercise: Exercise, sheet: Sheet) -> Iterator[tuple[str, str]]:
-    slot = master.answers[exercise.name]
-    correct = {"the model solution": slot.source, "the reference": exercise._reference}
-    correct |= {f"alternative {i}": code for i, code in enumerate(exercise._alternatives, 1)}
+def _harsh(exercise: Definition, slot: Slot, suite: Suite) -> Iterator[_Flaw]:
+    """The right answers that the suite takes for wrong."""
+    suite = replace(suite, mistakes=())
+    correct = {"the model solution": slot.model_solution, "the reference": exercise.reference}
+    correct |= {f"alternative {i}": code for i, code in enumerate(exercise.alternatives, 1)}
     for label, source in correct.items():
-        verdict = grade_source({**sheet, "mistakes": []}, source)
+        verdict = grade_source(suite, source)
         if not verdict.passed:
-            yield f"{label} loses points", f"{verdict.problem}\n{verdict.example}"
-    for source in exercise._oracles:
-        verdict = judge({**sheet, "mistakes": []}, attempt(source, exercise.name, sheet["cases"]))
+            yield _Flaw(f"{label} loses points", f"{verdict.problem}\n{verdict.example}")
+    for source in exercise.oracles:
+        verdict = judge(suite, attempt(source, exercise.name, suite.calls))
         if not next(iter(verdict.earned.values())):
-            yield "the oracle disagrees", verdict.example
+            yield _Flaw("the oracle disagrees", verdict.example)
+
+
+def _lenient(exercise: Definition, slot: Slot, suite: Suite) -> Iterator[_Flaw]:
+    """The wrong answers that the suite rewards or misnames."""
     empty = {"the blank": slot.released, "None": f"def {exercise.name}(*_, **__): pass"}
     for label, source in empty.items():
-        if grade_source(sheet, source).score:
-            yield f"{label} earns points", ""
-    for hint, source in exercise._mistakes.items():
-        verdict = grade_source(sheet, source)
+        if grade_source(suite, source).score:
+            yield _Flaw(f"{label} earns points")
+    for hint, source in exercise.mistakes.items():
+        verdict, mistake = grade_source(suite, source), f"the mistake {hint[:60]!r}"
         if verdict.passed:
-            yield f"the mistake {hint[:60]!r} is not caught", ""
+            yield _Flaw(f"{mistake} is not caught")
         elif verdict.hints != [hint]:
-            yield (
-                f"the mistake {hint[:60]!r} is taken for another",
-                f"{verdict.hints or verdict.problem}",
-            )
+            yield _Flaw(f"{mistake} is taken for another", f"{verdict.hints or verdict.problem}")
 
 
-def _parrots(exercise: Exercise, visible: Sheet, hidden: Sheet) -> Iterator[list[Outcome]]:
+def _fooled_by_parrots(exercise: Definition, visible: Suite, hidden: Suite) -> Iterator[_Flaw]:
+    for outcomes in _parrots(exercise, visible, hidden):
+        earned = [aspect for aspect, points in judge(hidden, outcomes).earned.items() if points]
+        if earned:
+            yield _Flaw(f"repeating the visible answers earns {earned[0]}")
+
+
+def _parrots(exercise: Definition, visible: Suite, hidden: Suite) -> Iterator[list[Outcome]]:
     """Outcomes of answers that look up the visible results, and else return a fixed one of them."""
-
-    def inputs(case: Mapping[str, Any]) -> str:
-        return json.dumps(case["arguments"])
-
-    results = attempt(exercise._reference, exercise.name, visible["cases"])
-    known = {inputs(case): result for case, result in zip(visible["cases"], results, strict=True)}
-    asked = [inputs(case) for case in hidden["cases"]]
+    results = attempt(exercise.reference, exercise.name, visible.calls)
+    known = dict(zip(_inputs(visible), results, strict=True))
+    asked = _inputs(hidden)
     for fallback in results:
         yield [known.get(arguments, fallback) for arguments in asked]
-    yield results * (len(asked) // len(results)) + results[: len(asked) % len(results)]
+    yield [results[i % len(results)] for i in range(len(asked))]
+
+
+def _inputs(suite: Suite) -> list[str]:
+    return [json.dumps(call.arguments) for call in suite.calls]

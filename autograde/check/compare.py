@@ -64,8 +64,10 @@ def describe(value: Any) -> str:
         digits: Any = {"float_kind": lambda v: f"{v:.15g}" if abs(v) > 1e4 else f"{v:.7g}"}
         text = np.array2string(value, 70, threshold=60, separator=", ", formatter=digits)
     elif isinstance(value, list | tuple):
-        items = [describe(item) for item in value[:8]] + ["..."] * (len(value) > 8)
-        text = ("({})" if isinstance(value, tuple) else "[{}]").format(", ".join(items))
+        items = ", ".join(describe(item) for item in value[:8])
+        if len(value) > 8:
+            items += ", ..."
+        text = f"({items})" if isinstance(value, tuple) else f"[{items}]"
     elif isinstance(value, dict):
         text = "\n".join(f"{key}: {describe(item)}" for key, item in value.items())
     elif isinstance(value, float):

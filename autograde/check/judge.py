@@ -1,25 +1,15 @@
-"""Turn outcomes into points and advice.
-
-A *sheet* is one exercise as plain data: its aspects, its cases with the reference's outcomes, and
-each known mistake's outcomes on the same cases. `autograde.key` makes sheets.
-"""
+"""Turn outcomes into points and advice."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from autograde.check.compare import describe, difference
-from autograde.check.plain import build, decode, encode
-from autograde.check.probe import Outcome, failure
-
-Sheet = Mapping[str, Any]
-Case = Mapping[str, Any]
-
-UNCHANGED = "inputs left unchanged"
-STOPPED = "Stopped"  # the kind of failure when the grader had to end a call
+from autograde.check.diagnose import Diagnosis, diagnose
+from autograde.check.plain import Encoded, build, decode, encode
+from autograde.check.suite import STOPPED, UNCHANGED, Call, Outcome, RecordedCase, Suite, failure
 
 
 @dataclass(frozen=True)
@@ -30,7 +20,7 @@ class Verdict:
     possible: dict[str, float]
     hints: list[str] = field(default_factory=list)  # of the known mistakes that it matches
     problem: str = ""  # what else is wrong, in a sentence
-    example: str = ""  # a failing case in full. Never show this for a hidden sheet.
+    example: str = ""  # a failing case in full. Never show this for a hidden suite.
     attempted: bool = True
     changes_inputs: bool = False
 
@@ -52,127 +42,124 @@ class Verdict:
         return self.earned == self.possible
 
 
-def judge(sheet: Sheet, outcomes: Sequence[Outcome], borrowed: str | None = None) -> Verdict:
+@dataclass(frozen=True)
+class _FailedCase:
+    case: RecordedCase
+    outcome: Outcome
+    reason: str
+
+
+def judge(suite: Suite, outcomes: Sequence[Outcome], borrowed: str | None = None) -> Verdict:
     """Score `outcomes`. `borrowed` names a library function that the answer must not call."""
-    aspects, cases = dict(sheet["aspects"]), sheet["cases"]
-    nothing = dict.fromkeys(aspects, 0.0)
+    if dismissal := _dismissal(suite, outcomes, borrowed):
+        return dismissal
+
+    failures, compared = [], []
+    for case, raw in zip(suite.cases, outcomes, strict=True):
+        outcome = measured(case.measure, case.call, raw)
+        compared.append(outcome)
+        if reason := _fault(case, outcome):
+            failures.append(_FailedCase(case, outcome, reason))
+    changed = _changed_arguments(suite, compared)
+    faulty = {failed.case.aspect for failed in failures}
+    if changed:
+        faulty.add(UNCHANGED)
+
+    verdict = Verdict(_earned(suite, faulty), dict(suite.aspects), changes_inputs=bool(changed))
+    if verdict.passed:
+        return verdict
+    return _advised(verdict, diagnose(suite, compared, faulty), failures, changed)
+
+
+def measured(measure: Encoded, call: Call, outcome: Outcome) -> Outcome:
+    """The outcome with a case's `measure` applied, if it has one."""
+    if not measure or outcome.error:
+        return outcome
+    value = decode(outcome.value)
+    try:
+        with np.errstate(all="ignore"):
+            summary = build(measure)(value, *map(build, call.arguments.values()))
+    except Exception:
+        return failure("WrongForm", f"the result is not of the form asked for: {describe(value)}")
+    return replace(outcome, value=encode(summary))
+
+
+def _dismissal(suite: Suite, outcomes: Sequence[Outcome], borrowed: str | None) -> Verdict | None:
+    """The verdict on an answer that earns nothing, whatever it returned."""
+    nothing = Verdict(dict.fromkeys(suite.aspects, 0.0), dict(suite.aspects))
     if borrowed:
         problem = (
             f"Your answer calls `{borrowed}`, which does the very thing that this exercise asks "
             "you to write, so it earns nothing. Write it yourself."
         )
-        return Verdict(nothing, aspects, problem=problem)
-    if all("NotImplementedError" in outcome.get("error", ()) for outcome in outcomes):
+        return replace(nothing, problem=problem)
+    if all("NotImplementedError" in outcome.error for outcome in outcomes):
         problem = "Not written yet: the function still raises `NotImplementedError`."
-        return Verdict(nothing, aspects, problem=problem, attempted=False)
-
-    if outcomes[0].get("error") == [STOPPED]:
-        return Verdict(nothing, aspects, problem=f"It {outcomes[0]['message']}.")
-
-    outcomes = [measured(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
-    reasons = [_fault(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
-    failed = {case["aspect"] for case, reason in zip(cases, reasons, strict=True) if reason}
-    changed = sorted({name for outcome in outcomes for name in outcome["changed"]})
-    changed = changed if UNCHANGED in aspects else []
-    # Leaving the inputs alone is no achievement for a function that computes nothing right.
-    lost = failed | ({UNCHANGED} if changed or failed >= set(aspects) - {UNCHANGED} else set())
-    earned = {aspect: 0.0 if aspect in lost else points for aspect, points in aspects.items()}
-    if earned == aspects:
-        return Verdict(earned, aspects)
-
-    hints, unexplained = _diagnose(sheet, outcomes, failed | ({UNCHANGED} if changed else set()))
-    problem = example = ""
-    for case, outcome, reason in zip(cases, outcomes, reasons, strict=True):
-        if reason and case["aspect"] in unexplained:
-            problem, example = f"It fails on {case['label']}.", _example(case, outcome, reason)
-            break
-    if UNCHANGED in unexplained:
-        names = [f"`{name}`" for name in changed if any(name in c["arguments"] for c in cases)]
-        problem += f" It changes the caller's {' and '.join(names)}. Work on a new array instead."
-    return Verdict(earned, aspects, hints, problem.strip(), example, changes_inputs=bool(changed))
+        return replace(nothing, problem=problem, attempted=False)
+    if outcomes[0].error == (STOPPED,):
+        return replace(nothing, problem=f"It {outcomes[0].message}.")
+    return None
 
 
-def measured(case: Case, outcome: Outcome) -> Outcome:
-    """The outcome with the case's `measure` applied, if it has one."""
-    if not case["measure"] or "error" in outcome:
-        return outcome
-    value = decode(outcome["value"])
-    try:
-        with np.errstate(all="ignore"):
-            summary = build(case["measure"])(value, *map(build, case["arguments"].values()))
-    except Exception:
-        return failure("WrongForm", f"the result is not of the form asked for: {describe(value)}")
-    return {**outcome, "value": encode(summary)}
-
-
-def _fault(case: Case, outcome: Outcome) -> str | None:
-    expected = case["expected"]
-    if "error" in expected:
-        kind = expected["error"][0]
-        return None if kind in outcome.get("error", ()) else f"it should raise {kind}"
-    if "error" in outcome:
+def _fault(case: RecordedCase, outcome: Outcome) -> str | None:
+    if case.expected.error:
+        kind = case.expected.error[0]
+        return None if kind in outcome.error else f"it should raise {kind}"
+    if outcome.error:
         return "the call did not return a usable result"
-    if outcome["value"] == expected["value"]:
+    if outcome.value == case.expected.value:
         return None
-    wanted, got = decode(expected["value"]), decode(outcome["value"])
-    return difference(wanted, got, case["rtol"], case["atol"])
+    return difference(decode(case.expected.value), decode(outcome.value), case.rtol, case.atol)
 
 
-def _alike(case: Case, a: Outcome, b: Outcome) -> bool:
-    if "error" in a and "error" in b:
-        return a["error"][0] == b["error"][0] and (
-            "error" in case["expected"] or a["message"] == b["message"]
-        )
-    if "error" in a or "error" in b:
-        return False
-    same = a["value"] == b["value"]
-    return same or not difference(
-        decode(a["value"]), decode(b["value"]), case["rtol"], case["atol"]
-    )
+def _changed_arguments(suite: Suite, outcomes: Sequence[Outcome]) -> list[str]:
+    """The arguments that the answer altered, where the exercise asks it not to."""
+    if UNCHANGED not in suite.aspects:
+        return []
+    parameters = {name for case in suite.cases for name in case.call.arguments}
+    return sorted({name for outcome in outcomes for name in outcome.changed} & parameters)
 
 
-def _diagnose(
-    sheet: Sheet, outcomes: Sequence[Outcome], faults: set[str]
-) -> tuple[list[str], set[str]]:
-    """The hints that apply, and the faulty aspects that no hint accounts for.
+def _earned(suite: Suite, faulty: set[str]) -> dict[str, float]:
+    # Leaving the inputs alone is no achievement for a function that computes nothing right.
+    if faulty >= set(suite.aspects) - {UNCHANGED}:
+        return dict.fromkeys(suite.aspects, 0.0)
+    return {aspect: 0.0 if aspect in faulty else points for aspect, points in suite.aspects.items()}
 
-    A mistake that behaves like the answer on every case is the diagnosis. Failing that, a mistake
-    accounts for one aspect if it alone behaves like the answer on all of that aspect's cases.
-    """
-    suspects: dict[str, list[str]] = {aspect: [] for aspect in faults - {UNCHANGED}}
-    for mistake in sheet["mistakes"]:
-        unlike: set[str] = set()
-        for case, theirs, ours in zip(sheet["cases"], mistake["outcomes"], outcomes, strict=True):
-            if case["aspect"] not in unlike and not _alike(case, theirs, ours):
-                unlike.add(case["aspect"])
-        changes = UNCHANGED in sheet["aspects"] and any(o["changed"] for o in mistake["outcomes"])
-        if not unlike and changes == (UNCHANGED in faults):
-            return [mistake["hint"]], set()
-        for aspect in suspects.keys() - unlike:
-            suspects[aspect].append(mistake["hint"])
-    # An answer that is wrong on ordinary inputs may resemble a mistake elsewhere by coincidence.
-    first = next(aspect for aspect in sheet["aspects"] if aspect in faults)
-    if len(suspects.get(first, ())) != 1:
-        return [], faults
-    return suspects[first], faults - {
-        a for a, hints in suspects.items() if suspects[first][0] in hints
+
+def _advised(
+    verdict: Verdict, diagnosis: Diagnosis, failures: list[_FailedCase], changed: list[str]
+) -> Verdict:
+    """The verdict with its hints, and with the first fault that no hint accounts for."""
+    sentences, example = [], ""
+    unexplained = [failed for failed in failures if failed.case.aspect in diagnosis.unexplained]
+    if unexplained:
+        sentences.append(f"It fails on {unexplained[0].case.label}.")
+        example = _example(unexplained[0])
+    if UNCHANGED in diagnosis.unexplained:
+        names = " and ".join(f"`{name}`" for name in changed)
+        sentences.append(f"It changes the caller's {names}. Work on a new array instead.")
+    return replace(verdict, hints=diagnosis.hints, problem=" ".join(sentences), example=example)
+
+
+def _example(failed: _FailedCase) -> str:
+    arguments, expected = failed.case.call.arguments, failed.case.expected
+    blocks = {
+        "Input": "\n".join(f"{name} = {_argument(tree)}" for name, tree in arguments.items()),
+        "Expected": expected.error[0] if expected.error else _result(expected),
+        "Came back": _result(failed.outcome),
     }
-
-
-def _example(case: Case, outcome: Outcome, reason: str) -> str:
-    def result(outcome: Outcome) -> str:
-        if "error" in outcome:
-            return f"{outcome['error'][0]}: {outcome['message']}"
-        return describe(decode(outcome["value"]))
-
-    inputs = "\n".join(f"{name} = {_argument(tree)}" for name, tree in case["arguments"].items())
-    expected = case["expected"].get("error", [""])[0] or result(case["expected"])
-    blocks = {"Input": inputs, "Expected": expected, "Came back": result(outcome)}
     text = "\n".join(f"{title}:\n{textwrap.indent(body, '  ')}" for title, body in blocks.items())
-    return f"{text}\nThe difference: {reason}"
+    return f"{text}\nThe difference: {failed.reason}"
 
 
-def _argument(tree: Any) -> str:
+def _result(outcome: Outcome) -> str:
+    if outcome.error:
+        return f"{outcome.error[0]}: {outcome.message}"
+    return describe(decode(outcome.value))
+
+
+def _argument(tree: Encoded) -> str:
     if isinstance(tree, dict) and "generator" in tree:
         return f"np.random.default_rng({tree['generator']})"
     if isinstance(tree, dict) and "function" in tree:

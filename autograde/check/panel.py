@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
+from autograde.check.checks_file import Section
 from autograde.check.judge import Verdict
 
 
@@ -24,7 +25,7 @@ def prose(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
 
 
-def exercise(name: str, verdict: Verdict, section: Mapping[str, str]) -> Panel:
+def exercise(name: str, verdict: Verdict, section: Section) -> Panel:
     """The result of one check."""
     if verdict.passed:
         title = f"`{name}` passes its check."
@@ -61,15 +62,15 @@ def _panel(
     advice: list[str],
     complaint: str,
     example: str = "",
-    reading: Mapping[str, str] | None = None,
+    reading: Section | None = None,
 ) -> Panel:
     lines = [f"{'✓' if done else '✗'} {label}" for label, done in rows.items()]
     advice = [sentence for sentence in advice if sentence]
     link = ""
     if reading:
-        link = html.escape(reading["title"])
-        if reading["url"]:
-            link = f'<a href="{html.escape(reading["url"])}">{link}</a>'
+        link = html.escape(reading.title)
+        if reading.url:
+            link = f'<a href="{html.escape(reading.url)}">{link}</a>'
     page = Template(Path(__file__).with_name("panel.html").read_text(encoding="utf-8")).substitute(
         state="open" if complaint else "done",
         title=prose(title),

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+Encoded = Any  # a value as `encode` gives it: fit for `json.dumps`
+
 MAX_ENTRIES = 300_000
 _DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
 
@@ -16,7 +18,7 @@ class Other(str):
     """Stands for a value that is not plain data, and describes it."""
 
 
-def encode(value: object) -> Any:
+def encode(value: object) -> Encoded:
     """`value` as something that `json.dumps` accepts."""
     budget = MAX_ENTRIES
 
@@ -56,7 +58,7 @@ def encode(value: object) -> Any:
         return {"other": "a result too large to check"}
 
 
-def decode(tree: Any) -> Any:
+def decode(tree: Encoded) -> Any:
     """The inverse of `encode`. Safe on anything, and raises on what `encode` cannot have made."""
     if isinstance(tree, list):
         return [decode(item) for item in tree]
@@ -72,7 +74,7 @@ def decode(tree: Any) -> Any:
     return Other(tree["other"])
 
 
-def build(tree: Any) -> Any:
+def build(tree: Encoded) -> Any:
     """A fresh argument for a case. It may be a function, so `tree` must come from the key."""
     if isinstance(tree, dict) and "generator" in tree:
         return np.random.default_rng(tree["generator"])

@@ -5,20 +5,16 @@ import io
 import random
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from autograde.check.plain import build, encode
-
-# {"value": encoded, "changed": [names of arguments]}, or
-# {"error": [the exception's class, then its bases], "message": text, "changed": [...]}
-Outcome = dict[str, Any]
+from autograde.check.suite import Call, Outcome, failure
 
 
-def probe(
-    namespace: Mapping[str, Any], name: str, calls: Sequence[Mapping[str, Any]]
-) -> list[Outcome]:
+def probe(namespace: Mapping[str, Any], name: str, calls: Sequence[Call]) -> list[Outcome]:
     """What the function called `name` does on each of the calls."""
     function = namespace.get(name)
     if not callable(function):
@@ -36,27 +32,21 @@ def probe(
         random.setstate(python_state)
 
 
-def failure(kind: str, message: str) -> Outcome:
-    """The outcome of a call that did not return."""
-    return {"error": [kind], "message": message, "changed": []}
-
-
-def _call(function: Callable[..., Any], call: Mapping[str, Any]) -> Outcome:
-    arguments = {name: build(tree) for name, tree in call["arguments"].items()}
-    watched = {name: _state(v) for name, v in arguments.items() if isinstance(v, np.ndarray | list)}
-    positional = [value for name, value in arguments.items() if name not in call["keywords"]]
-    keywords = {name: arguments[name] for name in call["keywords"]}
-    if call["via"]:
-        function, positional = build(call["via"]), [function, *positional]
-    outcome: Outcome
+def _call(function: Callable[..., Any], call: Call) -> Outcome:
+    arguments = {name: build(tree) for name, tree in call.arguments.items()}
+    before = {name: _state(v) for name, v in arguments.items() if isinstance(v, np.ndarray | list)}
+    positional = [value for name, value in arguments.items() if name not in call.keywords]
+    keywords = {name: arguments[name] for name in call.keywords}
+    if call.via:
+        function, positional = build(call.via), [function, *positional]
     try:
         with np.errstate(all="ignore"):
-            outcome = {"value": encode(function(*positional, **keywords))}
+            outcome = Outcome(encode(function(*positional, **keywords)))
     except (Exception, SystemExit) as error:
-        kinds = [kind.__name__ for kind in type(error).__mro__]
-        outcome = {"error": kinds, "message": str(error)[:300]}
-    outcome["changed"] = [name for name, was in watched.items() if _state(arguments[name]) != was]
-    return outcome
+        kinds = tuple(kind.__name__ for kind in type(error).__mro__)
+        outcome = Outcome(error=kinds, message=str(error)[:300])
+    changed = tuple(name for name, was in before.items() if _state(arguments[name]) != was)
+    return replace(outcome, changed=changed) if changed else outcome
 
 
 def _state(value: Any) -> object:

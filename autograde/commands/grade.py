@@ -1,94 +1,100 @@
 """`course grade`."""
 
-import os
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 
+from autograde import pipeline
+from autograde.assignment.load import Assignment
 from autograde.commands.scaffold import installed_template
 from autograde.commands.terminal import progress, say, short, table, warn
-from autograde.course import Course
 from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
-from autograde.intake import download as intake
+from autograde.intake.download import Submission, collect
 from autograde.lms import times
-from autograde.pipeline import Grading
-from autograde.publish.feedback import Row, publish
-from autograde.publish.grades import check_extensions
-from autograde.record.lock import desk
+from autograde.publish.feedback import grades_path, publish
+from autograde.publish.grades import Grade, check_extensions
+from autograde.publish.table import grade_row, shown
+from autograde.record.record import open_record
 from autograde.record.results import Results
 from autograde.run import executors
 from autograde.run.job import Mode, Sandbox
-from autograde.scoring.by_key import Assessor
+from autograde.scoring.by_key import ByKey
 
 _TABLE_ROWS = 40
 
 
-def grade(
-    course: Course,
-    name: str,
-    path: Path | None = None,
-    *,
-    force: bool = False,
-    jobs: int | None = None,
-    mode: Mode | None = None,
-    scheduler: str | None = None,
-    times_sheet: Path | None = None,
-) -> list[Row]:
-    """Grade what is new or changed, and write the grades and the feedback."""
-    results, source = Results(course, course.known(name)), path or course.classroom / "submitted"
-    submissions = []
-    if path or source.exists():
-        found = intake.collect(source, name, course.names())
-        submissions = found.submissions
-        say(f"Found {len(submissions)} submissions in {short(source)} ({found.kind}).")
-        if found.ignored:
-            warn(f"These files belong to no student: {', '.join(found.ignored[:10])}")
-    if not submissions and (path or not results.students()):
-        raise CourseError(
-            f"There are no submissions in {short(source)}. Give a folder with one folder a "
-            f"student, or an LMS download: course grade {name} PATH"
-        )
-    stated_times = times.read(times_sheet, course.settings) if times_sheet else None
+@dataclass(frozen=True)
+class Options:
+    force: bool = False
+    jobs: int | None = None
+    mode: Mode | None = None
+    scheduler: str | None = None
+    times_sheet: Path | None = None
 
+
+def grade(assignment: Assignment, path: Path | None, options: Options) -> list[Grade]:
+    """Grade what is new or changed, and write the grades and the feedback."""
+    course, scheme = assignment.course, ByKey(assignment)
+    source = path or course.classroom / "submitted"
+    submissions = _submissions(assignment, source, is_given=path is not None)
+    stated_times = times.read(options.times_sheet, course.settings) if options.times_sheet else None
     # An installed package carries a copy of the solutions, for `course init`.
     secrets = (course.root, course.classroom, source.resolve(), *installed_template())
-    sandbox = Sandbox(mode, tuple(map(str, secrets)))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    where = (
-        executors.cluster(scheduler, mode)
-        if scheduler
-        else executors.local(jobs or cores or 1, mode)
-    )
-    with where as executor, desk(course, name) as register:
-        say(f"Protections: {executor.protections}.")
-        grading = Grading(Assessor(register.master), register, sandbox)
-        done = grading.run(submissions, executor.submit, executor.width, force)
-        for _ in progress(done, "Grading", len(grading.students(submissions))):
-            pass
-        warnings = times.apply(stated_times, results) if stated_times else []
-        warnings += check_extensions(register.master) + times.unknown(course, name)
-        rows = publish(register.master, register)
+    sandbox = Sandbox(options.mode, tuple(map(str, secrets)))
 
-    counts = Counter(str(row["status"]) for row in rows)
-    say(
-        ", ".join(f"{n} {status}" for status, n in counts.items())
-        + f"; {grading.executed} run this time."
-    )
+    with _executor(options) as executor, open_record(assignment, scheme.digest) as record:
+        say(f"Protections: {executor.protections}.")
+        steps = pipeline.grade(submissions, record, scheme, executor, sandbox, options.force)
+        run = list(progress(steps, "Grading", len(submissions) or None))
+        warnings = times.apply(stated_times, record.results) if stated_times else []
+        warnings += check_extensions(record) + times.unknown(course, assignment.name)
+        grades = publish(record)
+
+    counts = Counter(grade.status for grade in grades)
+    say(f"{', '.join(f'{n} {status}' for status, n in counts.items())}; {len(run)} run this time.")
     for warning in warnings:
         warn(warning)
-    return rows
+    return grades
 
 
-def summarise(course: Course, name: str, rows: list[Row]) -> None:
+def summarise(assignment: Assignment, grades: Sequence[Grade]) -> None:
     """Print the grades, or in a large class those that failed, and where everything is."""
-    shown = rows if len(rows) <= _TABLE_ROWS else [r for r in rows if r["status"] == "unreadable"]
-    if shown:
-        table(["student", "status", "auto_score", "auto_max", "score", "note"], shown)
-    say(f"Grades:   {short(course.classroom / 'grades' / f'{name}.csv')}")
-    say(f"Feedback: {short(course.folder('feedback', 'STUDENT', name))}")
-    if unmarked := sum(bool(row["unmarked"]) for row in rows):
+    course = assignment.course
+    listed = [g for g in grades if len(grades) <= _TABLE_ROWS or g.status == "unreadable"]
+    if listed:
+        columns = ["student", "status", "auto_score", "auto_max", "score", "note"]
+        rows = map(grade_row, listed)
+        table(columns, ([shown(getattr(row, column)) for column in columns] for row in rows))
+    say(f"Grades:   {short(grades_path(assignment))}")
+    say(f"Feedback: {short(course.folder('feedback', 'STUDENT', assignment.name))}")
+    if unmarked := sum(bool(grade.unmarked) for grade in grades):
         say(f"Submissions with answers to mark by hand: {unmarked}. Run: course mark")
     if not course.settings.book_url:
         warn("Set book_url in course.toml, or the feedback's links work on this machine only.")
     if course.settings.seed == DEFAULT_SEED:
         warn("The hidden cases use the public seed. Set your own in course.toml.")
+
+
+def _submissions(assignment: Assignment, source: Path, is_given: bool) -> list[Submission]:
+    course, name, submissions = assignment.course, assignment.name, []
+    if is_given or source.exists():
+        found = collect(source, name, course.names())
+        submissions = found.submissions
+        say(f"Found {len(submissions)} submissions in {short(source)} ({found.kind}).")
+        if found.ignored:
+            warn(f"These files belong to no student: {', '.join(found.ignored[:10])}")
+    if not submissions and (is_given or not Results(course, name).students()):
+        raise CourseError(
+            f"There are no submissions in {short(source)}. Give a folder with one folder a "
+            f"student, or an LMS download: course grade {name} PATH"
+        )
+    return submissions
+
+
+def _executor(options: Options) -> AbstractContextManager[executors.Executor]:
+    if options.scheduler:
+        return executors.cluster(options.scheduler, options.mode)
+    return executors.local(options.jobs, options.mode)

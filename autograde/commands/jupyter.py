@@ -5,13 +5,12 @@ import sys
 from collections.abc import Sequence
 
 from autograde import files
-from autograde.assignment.key import Key
-from autograde.assignment.master import Master
+from autograde.assignment.load import load_assignment
 from autograde.assignment.release import student_files
 from autograde.commands.terminal import progress, say, short
 from autograde.course import Course
 from autograde.errors import CourseError
-from autograde.record import gradebook as record
+from autograde.record import find_alembic
 
 
 def lab(course: Course, options: Sequence[str]) -> None:
@@ -19,7 +18,7 @@ def lab(course: Course, options: Sequence[str]) -> None:
     folder = course.root / "my-work"
     folder.mkdir(exist_ok=True)
     for name in progress(course.published(), "Preparing"):
-        for path, data in student_files(Master(Key(course, name))).items():
+        for path, data in student_files(load_assignment(course, name)).items():
             target = folder / name / path
             if path.endswith(".checks.json") or not target.exists():
                 files.write(target, data)
@@ -38,6 +37,6 @@ def mark(course: Course, options: Sequence[str]) -> None:
 
 
 def _become_jupyterlab(options: Sequence[str]) -> None:
-    record.find_alembic()
+    find_alembic()
     sys.stdout.flush()
     os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *options])

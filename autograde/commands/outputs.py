@@ -1,9 +1,11 @@
 """`course export`, `course report` and `course totals`: passing grades on."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from autograde import files
-from autograde.assignment.release import zipped
+from autograde.assignment.load import Assignment, load_assignment
 from autograde.commands.terminal import say, short, table, warn
 from autograde.course import Course
 from autograde.errors import CourseError
@@ -12,10 +14,13 @@ from autograde.lms.roster import Roster
 from autograde.publish import export as lms
 from autograde.publish import report as class_report
 from autograde.publish import totals as term
-from autograde.publish.feedback import publish, write_csv
-from autograde.publish.grades import check_extensions, standings
-from autograde.record.lock import graded_desk
+from autograde.publish.feedback import publish
+from autograde.publish.grades import Grade, check_extensions, grades_of
+from autograde.publish.table import grade_row, shown, write_csv
+from autograde.record.record import Record, open_record
 from autograde.record.results import Results
+from autograde.scoring.by_key import ByKey
+from autograde.text import printable
 
 
 def export(course: Course, name: str, sheet: Path, out: Path, options: lms.Options) -> None:
@@ -25,8 +30,8 @@ def export(course: Course, name: str, sheet: Path, out: Path, options: lms.Optio
         raise CourseError(
             "--out would overwrite the sheet that you downloaded. Choose another name."
         )
-    with graded_desk(course, name) as register:
-        master, results = register.master, Results(course, name)
+    with _graded(course, name) as record:
+        master, results = record.assignment.master, record.results
         matches = roster.match(results)
         if not matches:
             raise CourseError(
@@ -34,11 +39,11 @@ def export(course: Course, name: str, sheet: Path, out: Path, options: lms.Optio
                 "assignment as the download?"
             )
         roster.remember(matches, results)
-        warnings = check_extensions(master) + times.unknown(course, name)
-        rows = publish(master, register)
+        warnings = check_extensions(record) + times.unknown(course, name)
+        rows = [grade_row(grade)._asdict() for grade in publish(record)]
         outcome = lms.fill(roster, matches, master, rows, options)
         ready = {str(row["student"]) for row in rows if options.partial or not row["unmarked"]}
-        feedback = zipped(lms.feedback_files(master, ready, options))
+        feedback = files.zipped(lms.feedback_files(record.assignment, ready, options))
     archive = out.with_name(f"{out.stem}-feedback.zip")
     files.write(out, roster.sheet.to_bytes(out.suffix))
     files.write(archive, feedback)
@@ -47,7 +52,7 @@ def export(course: Course, name: str, sheet: Path, out: Path, options: lms.Optio
         f"Filled in {outcome.filled} of {len(roster.entries)} rows of the column {outcome.heading}."
     )
     for reason, names in outcome.left.items():
-        warnings.append(f"{reason} ({len(names)}): {'; '.join(map(files.printable, names))}")
+        warnings.append(f"{reason} ({len(names)}): {'; '.join(map(printable, names))}")
     if roster.system == "ilias" and not options.feedback_folder:
         warnings.append("Pass --feedback-folder with the top folder of ILIAS's multi-feedback zip.")
     for warning in warnings:
@@ -56,14 +61,16 @@ def export(course: Course, name: str, sheet: Path, out: Path, options: lms.Optio
 
 
 def report(course: Course, name: str) -> None:
-    """Write the class report."""
-    target = course.classroom / "reports" / f"{name}.html"
-    with graded_desk(course, name) as register:
-        master = register.master
-        for warning in check_extensions(master):
+    """Bring the grades and the feedback up to date, and write the class report."""
+    with _graded(course, name) as record:
+        for warning in check_extensions(record):
             warn(warning)
-        publish(master, register)
-        files.write(target, class_report.render(master, standings(master, register), target.parent))
+        write_report(record.assignment, publish(record))
+
+
+def write_report(assignment: Assignment, grades: Sequence[Grade]) -> None:
+    target = assignment.course.classroom / "reports" / f"{assignment.name}.html"
+    files.write(target, class_report.render(assignment, grades, target.parent))
     say(f"Report:   {short(target)}")
 
 
@@ -72,14 +79,25 @@ def totals(course: Course) -> None:
     lines = {}
     for name in course.names():
         if Results(course, name).students():
-            with graded_desk(course, name) as register:
-                for warning in check_extensions(register.master):
+            with _graded(course, name) as record:
+                for warning in check_extensions(record):
                     warn(warning)
-                everyone = standings(register.master, register)
-                lines[name] = [line for standing in everyone for line in term.lines(standing)]
+                lines[name] = [line for grade in grades_of(record) for line in term.lines(grade)]
     if not lines:
         raise CourseError("No assignment has been graded yet. Run: course grade NAME PATH")
     rows, target = term.totals(lines), course.classroom / "totals.csv"
-    write_csv(target, ["student", "name", *lines, "total", "max_total", "note"], rows)
-    table(["student", "name", "total", "max_total", "note"], rows)
+    columns = ["student", "name", *lines, "total", "max_total", "note"]
+    write_csv(target, columns, ([row.get(column) for column in columns] for row in rows))
+    columns = ["student", "name", "total", "max_total", "note"]
+    table(columns, ([shown(row.get(column)) for column in columns] for row in rows))
     say(f"Totals: {short(target)}")
+
+
+@contextmanager
+def _graded(course: Course, name: str) -> Iterator[Record]:
+    if not Results(course, course.known(name)).students():
+        raise CourseError(f"{name} has not been graded yet. Run: course grade {name} PATH")
+    assignment = load_assignment(course, name)
+    with open_record(assignment, ByKey(assignment).digest) as record:
+        record.require_current()
+        yield record

@@ -1,7 +1,7 @@
 """Printing. Markup is off, so that a student's name is only ever text."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -34,11 +34,10 @@ def progress(items: Iterable[T], description: str, total: int | None = None) -> 
     )
 
 
-def table(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     shown = Table(box=box.SIMPLE_HEAD)
     for column in columns:
         shown.add_column(column, overflow="fold")
     for row in rows:
-        values = (row.get(column) for column in columns)
-        shown.add_row(*("" if v is None else v if isinstance(v, str) else f"{v:g}" for v in values))
+        shown.add_row(*row)
     console.print(shown)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
 
 from autograde.errors import CourseError
 
@@ -89,9 +90,9 @@ class Settings(_Table):
 
     def instant(self, time: datetime) -> datetime:
         """`time` in UTC. Without an offset of its own, it is read in the course's time zone."""
-        return (time if time.tzinfo else time.replace(tzinfo=ZoneInfo(self.timezone))).astimezone(
-            UTC
-        )
+        if time.tzinfo is None:
+            time = time.replace(tzinfo=ZoneInfo(self.timezone))
+        return time.astimezone(UTC)
 
 
 def load(path: Path) -> Settings:
@@ -109,10 +110,13 @@ def load(path: Path) -> Settings:
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
-        problems = [
-            f"{'.'.join(map(str, found['loc'])) or 'top level'}: "
-            + found["msg"].removeprefix("Value error, ")
-            + ", without quotes, such as 2027-01-15T23:59:00" * (found["type"] == "datetime_type")
-            for found in error.errors()
-        ]
-        raise CourseError(f"In {path.name}, " + "; ".join(problems)) from None
+        problems = "; ".join(map(_in_words, error.errors()))
+        raise CourseError(f"In {path.name}, {problems}") from None
+
+
+def _in_words(problem: ErrorDetails) -> str:
+    where = ".".join(map(str, problem["loc"])) or "top level"
+    what = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "datetime_type":
+        what += ", without quotes, such as 2027-01-15T23:59:00"
+    return f"{where}: {what}"

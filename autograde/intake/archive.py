@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from autograde.errors import Unreadable
-from autograde.files import printable
+from autograde.text import printable
 
 MAX_DOWNLOAD_MB, MAX_INNER_MB, MAX_ENTRIES = 4096, 256, 50_000
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from dateutil import parser
 
 from autograde.errors import CourseError, Unreadable
-from autograde.files import printable
 from autograde.intake import archive
 from autograde.intake.archive import File
 from autograde.lms.origin import Origin, Person
+from autograde.text import printable
 
 RECEIPT = ("timestamp.txt", "submission_secret.txt")
 

@@ -4,6 +4,7 @@ Every function in a key, except those that make cases, is used through its sourc
 refer to `np` and `lib`, and must import anything else inside its body.
 """
 
-from autograde.key.vocabulary import UNCHANGED, Array, Case, Exercise, attempt, exercise
+from autograde.check.suite import UNCHANGED
+from autograde.key.vocabulary import Array, Case, Exercise, exercise
 
-__all__ = ["UNCHANGED", "Array", "Case", "Exercise", "attempt", "exercise"]
+__all__ = ["UNCHANGED", "Array", "Case", "Exercise", "exercise"]

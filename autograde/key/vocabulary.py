@@ -1,29 +1,17 @@
-"""The vocabulary of an assignment's key: one description of each exercise.
+"""What the author of a key writes with: `exercise` and `Case`."""
 
-Every function in a key, except those that make cases, is used through its source text. It may
-refer to `np` and `lib`, and must import anything else inside its body.
-"""
-
-import ast
-import hashlib
 import inspect
-import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from autograde.check.judge import UNCHANGED, measured
-from autograde.check.plain import encode
-from autograde.check.probe import Outcome, probe
 from autograde.errors import CourseError
-
-__all__ = ["UNCHANGED", "Array", "Case", "Exercise", "exercise"]
+from autograde.key.definition import Definition, DrawnCase
+from autograde.key.source import Function, encode_argument, renamed, text_of
 
 Array = NDArray[Any]
-Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
 
@@ -52,11 +40,17 @@ class Case:
         via: Function | None = None,
         measure: Function | None = None,
     ) -> None:
-        self._arguments = [_pack(argument) for argument in arguments]
-        self._keywords = {name: _pack(value) for name, value in (keywords or {}).items()}
-        self._raises = raises
-        self._plain = {"aspect": aspect, "label": label, "rtol": rtol, "atol": atol}
-        self._plain |= {"via": _pack(via), "measure": _pack(measure)}
+        self._drawn = DrawnCase(
+            aspect=aspect,
+            label=label,
+            arguments=tuple(map(encode_argument, arguments)),
+            keywords={name: encode_argument(value) for name, value in (keywords or {}).items()},
+            rtol=rtol,
+            atol=atol,
+            raises=raises,
+            via=encode_argument(via),
+            measure=encode_argument(measure),
+        )
 
 
 class Exercise:
@@ -74,8 +68,7 @@ class Exercise:
         self.aspects = {aspect: float(points) for aspect, points in aspects.items()}
         self.section, self.transfer, self.forbidden = section, transfer, list(forbidden)
         self._parameters = list(inspect.signature(reference).parameters)
-        self._text = _text(reference)
-        self._reference = _tidy(self._text, self.name)
+        self._text = text_of(reference)
         self._makers: list[Callable[[np.random.Generator], Iterable[Case]]] = []
         self._mistakes: dict[str, str] = {}  # hint -> source
         self._alternatives: list[str] = []
@@ -105,64 +98,28 @@ class Exercise:
         """Decorate a known mistake that is written out in full."""
 
         def register(function: F) -> F:
-            self._add_mistake(hint, _text(function))
+            self._add_mistake(hint, text_of(function))
             return function
 
         return register
 
     def alternative(self, function: F) -> F:
         """Decorate another correct solution, which must earn full marks."""
-        self._alternatives.append(_tidy(_text(function), self.name))
+        self._alternatives.append(renamed(text_of(function), self.name))
         return function
 
     def oracle(self, function: F) -> F:
         """Decorate a solution by another library, which must agree on the first aspect."""
-        self._oracles.append(_tidy(_text(function), self.name))
+        self._oracles.append(renamed(text_of(function), self.name))
         return function
 
     def _add_mistake(self, hint: str, text: str) -> None:
         if hint in self._mistakes:
             raise CourseError(f"{self.name}: two mistakes share the hint {hint!r}.")
-        self._mistakes[hint] = _tidy(text, self.name)
+        self._mistakes[hint] = renamed(text, self.name)
 
-    def _sheet(self, seed: str, draws: int, hints: bool = True) -> dict[str, Any]:
-        """The exercise as plain data, as `autograde.check.judge` reads it."""
-        digest = hashlib.sha256(f"{seed}/{self.name}".encode()).digest()
-        rng = np.random.default_rng(int.from_bytes(digest))
-        made = [case for _ in range(draws) for maker in self._makers for case in maker(rng)]
-        cases: list[dict[str, Any]] = [
-            case._plain
-            | {
-                "arguments": dict(zip(self._parameters, case._arguments, strict=False))
-                | case._keywords
-            }
-            | {"keywords": list(case._keywords)}
-            for case in made
-        ]
-        if {case["aspect"] for case in cases} != set(self.aspects) - {UNCHANGED} or not cases:
-            raise CourseError(f"{self.name}: each aspect needs a case, and each case an aspect.")
-        if min(self.aspects.values()) <= 0:
-            raise CourseError(f"{self.name}: each aspect must be worth more than 0 points.")
-
-        def outcomes(source: str) -> list[Outcome]:
-            results = attempt(source, self.name, cases)
-            return [measured(case, result) for case, result in zip(cases, results, strict=True)]
-
-        for original, case, outcome in zip(made, cases, outcomes(self._reference), strict=True):
-            if len(original._arguments) > len(self._parameters):
-                raise CourseError(f"{self.name}: too many arguments in {case['label']!r}.")
-            if ("error" in outcome) != original._raises or "'other':" in repr(outcome):
-                found = outcome.get("message") or outcome.get("value")
-                raise CourseError(f"{self.name}: on {case['label']}, the reference gives {found}.")
-            case["expected"] = outcome
-        mistakes = self._mistakes.items() if hints else ()
-        return {
-            "name": self.name,
-            "aspects": self.aspects,
-            "forbidden": self.forbidden,
-            "cases": cases,
-            "mistakes": [{"hint": h, "outcomes": outcomes(s)} for h, s in mistakes],
-        }
+    def _draw(self, rng: np.random.Generator) -> list[DrawnCase]:
+        return [case._drawn for maker in self._makers for case in maker(rng)]
 
 
 def exercise(
@@ -183,43 +140,18 @@ def exercise(
     return lambda reference: Exercise(reference, aspects, section, transfer, forbidden)
 
 
-def attempt(source: str, name: str, cases: Sequence[Mapping[str, Any]]) -> list[Outcome]:
-    """Probe trusted source text in this process."""
-    import lib
-
-    namespace: dict[str, Any] = {"np": np, "lib": lib}
-    exec(compile(source, "<key>", "exec"), namespace)
-    return probe(namespace, name, cases)
-
-
-def _text(function: Function) -> str:
-    """The source of a function, from its `def` on."""
-    if function.__name__ == "<lambda>":
-        raise CourseError("A key cannot use a lambda here. Define the function with def.")
-    text = textwrap.dedent(inspect.getsource(function))
-    return "".join(text.splitlines(keepends=True)[ast.parse(text).body[0].lineno - 1 :])
-
-
-def _tidy(text: str, name: str) -> str:
-    """The function under a new name, without the annotations that only the key can resolve."""
-    tree = ast.parse(text)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.arg):
-            node.annotation = None
-        elif isinstance(node, ast.FunctionDef):
-            node.returns = None
-            node.name = name if node is tree.body[0] else node.name
-    return ast.unparse(tree)
-
-
-def _pack(value: object) -> Any:
-    if isinstance(value, np.random.Generator):
-        return {"generator": int(value.integers(2**32))}
-    if callable(value):
-        function, bound = (
-            (value.func, value.keywords) if isinstance(value, partial) else (value, {})
-        )
-        name = function.__name__
-        packed = {key: _pack(item) for key, item in bound.items()}
-        return {"function": _tidy(_text(function), name), "name": name, "bound": packed}
-    return encode(value)
+def definition_of(described: Exercise) -> Definition:
+    """All that a key has said about an exercise, for the rest of the grader."""
+    return Definition(
+        name=described.name,
+        parameters=tuple(described._parameters),
+        aspects=described.aspects,
+        section=described.section,
+        transfer=described.transfer,
+        forbidden=tuple(described.forbidden),
+        reference=renamed(described._text, described.name),
+        mistakes=described._mistakes,
+        alternatives=tuple(described._alternatives),
+        oracles=tuple(described._oracles),
+        draw=described._draw,
+    )

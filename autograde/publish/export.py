@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from autograde.assignment.load import Assignment
 from autograde.assignment.master import Master
 from autograde.errors import CourseError
 from autograde.lms.people import fold
 from autograde.lms.roster import Entry, Roster
-from autograde.publish.feedback import Row, feedback_path
+from autograde.publish.feedback import feedback_path
+from autograde.publish.totals import Row
 from autograde.record.results import Results
 
 _GRADE = ("Grade", "Bewertung", "mark", "score", "points", "Punkte")
@@ -74,14 +76,14 @@ def fill(
 
 
 def feedback_files(
-    master: Master, students: set[str], options: Options
+    master: Assignment, students: set[str], options: Options
 ) -> Iterator[tuple[str, bytes]]:
     """The entries of the feedback zip, named as each student's LMS expects."""
     name = f"{master.name}-feedback.html"
     top = options.feedback_folder or f"multi_feedback_{master.name}_0"
     if not re.fullmatch(r"[^/\\.][^/\\]*", top):
         raise CourseError("--feedback-folder takes the name of one folder, not a path.")
-    for result in Results(master.key.course, master.name):
+    for result in Results(master.course, master.name):
         if result.student in students and result.status != "missing":
             page = feedback_path(master, result.student).read_bytes()
             for place in result.origin.places or [result.student]:

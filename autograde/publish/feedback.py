@@ -1,82 +1,50 @@
 """Write what people read after grading: each student's feedback, and the grades CSV."""
 
-import csv
-import io
 import os
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from pathlib import Path
 
 from autograde import files
-from autograde.assignment.master import Master
+from autograde.assignment.load import Assignment
+from autograde.check.checks_file import Section
 from autograde.publish import pages
-from autograde.publish.grades import Grade, standings
-from autograde.record.gradebook import Register
-
-Row = dict[str, str | float | None]
-
-COLUMNS = "student name status auto_score auto_max score max_score late_penalty unmarked note"
+from autograde.publish.grades import Grade, grades_of
+from autograde.publish.table import GradeRow, grade_row, write_csv
+from autograde.record.record import Record
 
 
-def publish(master: Master, register: Register) -> list[Row]:
-    """Bring the feedback and the CSV up to date, and return the CSV's rows."""
-    course, name = master.key.course, master.name
-    sections = sections_for(master, course.folder("feedback", "student", name))
-    rows: list[Row] = []
-    penalties = {}
-    for standing in standings(master, register):
-        result = standing.result
-        rows.append(_row(standing))
-        penalties[result.student] = standing.penalty
-        if result.status != "missing":
-            page = pages.render("feedback.html", master=master, it=standing, sections=sections)
-            files.write(feedback_path(master, result.student), page)
-            for file, text in result.origin.receipt.items():  # nbgrader's exchange needs them
-                files.write(course.folder("feedback", result.student, name) / file, text)
-    register.set_penalties(penalties)
-    write_csv(course.classroom / "grades" / f"{name}.csv", COLUMNS.split(), rows)
-    return rows
+def publish(record: Record) -> list[Grade]:
+    """Work out the grades, and bring the feedback and the CSV up to date with them."""
+    assignment, grades = record.assignment, grades_of(record)
+    _write_feedback(assignment, grades)
+    record.gradebook.set_penalties({grade.student: grade.penalty for grade in grades})
+    write_csv(grades_path(assignment), GradeRow._fields, map(grade_row, grades))
+    return grades
 
 
-def feedback_path(master: Master, student: str) -> Path:
-    return master.key.course.folder("feedback", student, master.name) / f"{master.name}.html"
+def grades_path(assignment: Assignment) -> Path:
+    return assignment.course.classroom / "grades" / f"{assignment.name}.csv"
 
 
-def sections_for(master: Master, folder: Path) -> dict[str, dict[str, str]]:
+def feedback_path(assignment: Assignment, student: str) -> Path:
+    name = assignment.name
+    return assignment.course.folder("feedback", student, name) / f"{name}.html"
+
+
+def sections_for(assignment: Assignment, folder: Path) -> dict[str, Section]:
     """Each exercise's section. Without `book_url`, links lead from `folder` to the local site."""
-    course = master.key.course
+    course = assignment.course
     book = course.settings.book_url or os.path.relpath(course.root / "_build" / "html", folder)
-    return {name: master.key.section(name, book) for name in master.tests}
+    return assignment.key.sections(book)
 
 
-def as_text(text: str) -> str:
-    """`text` in a form that no spreadsheet takes for a formula."""
-    return f"'{text}" if re.match(r"\s*[=+\-@]", text) else text
-
-
-def write_csv(path: Path, columns: list[str], rows: Iterable[Mapping[str, object]]) -> None:
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    writer.writerow(columns)
-    for row in rows:
-        values = (row.get(column) for column in columns)
-        writer.writerow(
-            as_text(v) if isinstance(v, str) else "" if v is None else f"{v:g}" for v in values
-        )
-    files.write(path, buffer.getvalue())
-
-
-def _row(standing: Grade) -> Row:
-    result, graded = standing.result, standing.score is not None
-    return {
-        "student": result.student,
-        "name": result.origin.name,
-        "status": result.status,
-        "auto_score": standing.auto_score,
-        "auto_max": standing.auto_max,
-        "score": standing.score,
-        "max_score": standing.max_score,
-        "late_penalty": standing.penalty if graded else None,
-        "unmarked": len(standing.unmarked) if graded else None,
-        "note": files.printable(" ".join(note.text for note in standing.notes)),
-    }
+def _write_feedback(assignment: Assignment, grades: Sequence[Grade]) -> None:
+    sections = sections_for(assignment, feedback_path(assignment, "student").parent)
+    for grade in grades:
+        if grade.status == "missing":
+            continue
+        path = feedback_path(assignment, grade.student)
+        values = {"master": assignment.master, "grade": grade, "sections": sections}
+        files.write(path, pages.render("feedback.html", **values))
+        for file, text in grade.origin.receipt.items():  # nbgrader's exchange needs them
+            files.write(path.with_name(file), text)

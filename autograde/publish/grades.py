@@ -1,23 +1,24 @@
-"""Where each student stands: results, manual marks and the late policy, put together."""
+"""Each student's grade: results, manual marks and the late policy, put together."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from autograde.assignment.master import Master
+from autograde.assignment.load import Assignment
 from autograde.errors import CourseError
 from autograde.intake.work import Note
 from autograde.lms.origin import Origin
-from autograde.record.gradebook import Mark, Register, gradebook_id
-from autograde.record.results import Result, Results
+from autograde.record.gradebook import Mark, gradebook_id
+from autograde.record.record import Record
+from autograde.record.results import Result
+from autograde.wording import counted
 
 
 @dataclass(frozen=True)
 class Grade:
     """One student in one assignment. The scores are None for work that could not be graded."""
 
-    result: Result
+    result: Result  # without the work
     marks: dict[str, Mark]
     auto_score: float | None
     auto_max: float
@@ -40,14 +41,16 @@ class Grade:
         return self.result.origin
 
 
-def standings(master: Master, register: Register) -> Iterator[Grade]:
+def grades_of(record: Record) -> list[Grade]:
     """Everyone with a result, and everyone else on the roster as missing."""
-    results, roster = Results(master.key.course, master.name), register.roster()
-    students = results.students()
+    students, roster = record.results.students(), record.gradebook.roster()
     absent = roster.keys() - set(map(gradebook_id, students))
+    grades = []
     for student in sorted({*students, *absent}):
-        result = results.get(student) or Result(student, "missing", Origin(roster[student]))
-        yield _standing(master, result, register.marks(student))
+        result = record.results.get(student) or Result(student, "missing", Origin(roster[student]))
+        marks = record.gradebook.marks(student)
+        grades.append(_grade(record.assignment, replace(result, work=None), marks))
+    return grades
 
 
 def aliases(result: Result) -> set[str]:
@@ -57,12 +60,12 @@ def aliases(result: Result) -> set[str]:
     return {name.casefold() for name in names if name}
 
 
-def check_extensions(master: Master) -> list[str]:
+def check_extensions(record: Record) -> list[str]:
     """Warnings about extensions that fit nobody. One that fits several students is an error."""
-    deadline = master.key.course.settings.deadlines.get(master.name)
+    deadline = record.assignment.course.settings.deadlines.get(record.assignment.name)
     if not deadline or not deadline.extensions:
         return []
-    known = {result.student: aliases(result) for result in Results(master.key.course, master.name)}
+    known = {result.student: aliases(result) for result in record.results}
     warnings = []
     for name in deadline.extensions:
         fits = [student for student, names in known.items() if name.casefold() in names]
@@ -76,9 +79,9 @@ def check_extensions(master: Master) -> list[str]:
     return warnings
 
 
-def _standing(master: Master, result: Result, marks: dict[str, Mark]) -> Grade:
-    auto_max = round(sum(test.points or 0 for test in master.tests.values()), 6)
-    max_score = round(sum(slot.points or 0 for slot in master.slots), 6)
+def _grade(assignment: Assignment, result: Result, marks: dict[str, Mark]) -> Grade:
+    master = assignment.master
+    auto_max, max_score = master.auto_max, master.max_score
     if result.status != "graded":
         return Grade(result, marks, None, auto_max, None, max_score, 0, [], result.notes)
 
@@ -90,7 +93,7 @@ def _standing(master: Master, result: Result, marks: dict[str, Mark]) -> Grade:
         if marks[cell].score is not None:
             notes.append(Note(f"The answer changed after it was marked: {cell}.", attention=True))
     earned = sum(mark.score or 0 for mark in marks.values())
-    share, late_notes = _lateness(master, result)
+    share, late_notes = _lateness(assignment, result)
     penalty = round(max(min(share * max_score, earned), 0), 6)
     auto = round(sum(verdict.score for verdict in result.verdicts.values()), 6)
     score = round(earned - penalty, 6)
@@ -99,10 +102,10 @@ def _standing(master: Master, result: Result, marks: dict[str, Mark]) -> Grade:
     )
 
 
-def _lateness(master: Master, result: Result) -> tuple[float, list[Note]]:
+def _lateness(assignment: Assignment, result: Result) -> tuple[float, list[Note]]:
     """The share of the maximum score that lateness costs."""
-    settings, origin = master.key.course.settings, result.origin
-    deadline = settings.deadlines.get(master.name)
+    settings, origin = assignment.course.settings, result.origin
+    deadline = settings.deadlines.get(assignment.name)
     if deadline is None or origin.time is None:
         if origin.late or (deadline and "timestamp.txt" in origin.receipt):
             why = (
@@ -122,4 +125,4 @@ def _lateness(master: Master, result: Result) -> tuple[float, list[Note]]:
     days = math.ceil(late / timedelta(days=1))
     percent = min(days * settings.late.percent_per_day, 100)
     cost = f", which costs {percent:g}% of the maximum" if percent else ""
-    return percent / 100, [Note(f"Handed in {days} day{'s' * (days > 1)} late{cost}.")]
+    return percent / 100, [Note(f"Handed in {counted(days, 'day')} late{cost}.")]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-from autograde.assignment.master import Master
+from autograde.assignment.load import Assignment
 from autograde.publish import pages
 from autograde.publish.feedback import sections_for
 from autograde.publish.grades import Grade
@@ -14,29 +14,30 @@ from autograde.publish.grades import Grade
 _BINS, _TOP_MISTAKES = 10, 10
 
 
-def render(master: Master, standings: Iterable[Grade], folder: Path) -> str:
+def render(assignment: Assignment, grades: Iterable[Grade], folder: Path) -> str:
     """The page, to be saved in `folder`."""
+    master = assignment.master
     statuses: Counter[str] = Counter()
     mistakes: Counter[tuple[str, str]] = Counter()
     outcomes = {name: Counter[str]() for name in master.tests}
     earned = dict.fromkeys(master.tests, 0.0)
     scores, attention, unmarked = [], [], 0
-    for standing in standings:
-        result = standing.result
+    for grade in grades:
+        result = grade.result
         statuses[result.status] += 1
-        unmarked += bool(standing.unmarked)
-        if notes := [note.text for note in standing.notes if note.attention]:
+        unmarked += bool(grade.unmarked)
+        if notes := [note.text for note in grade.notes if note.attention]:
             link = f"../feedback/{quote(result.student)}/{master.name}/{master.name}.html"
             attention.append({"student": result.student, "link": link, "notes": notes})
-        if standing.score is not None:
-            scores.append(standing.score)
+        if grade.score is not None:
+            scores.append(grade.score)
         for name, verdict in result.verdicts.items():
             kind = "full" if verdict.passed else "partial" if verdict.score else "none"
             outcomes[name][kind if verdict.attempted else "blank"] += 1
             earned[name] += verdict.score / verdict.maximum
             mistakes.update((name, hint) for hint in verdict.hints)
 
-    maximum = sum(slot.points or 0 for slot in master.slots)
+    maximum = master.max_score
     bins = Counter(min(max(int(score / maximum * _BINS + 1e-9), 0), _BINS - 1) for score in scores)
     return pages.render(
         "report.html",
@@ -51,6 +52,6 @@ def render(master: Master, standings: Iterable[Grade], folder: Path) -> str:
         outcomes=outcomes,
         earned=earned,
         mistakes=mistakes.most_common(_TOP_MISTAKES),
-        sections=sections_for(master, folder),
+        sections=sections_for(assignment, folder),
         attention=attention,
     )

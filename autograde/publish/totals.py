@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from autograde.lms.origin import Person
 from autograde.lms.people import fold
-from autograde.publish.feedback import Row
 from autograde.publish.grades import Grade
+
+Row = dict[str, str | float | None]
 
 
 @dataclass(frozen=True)

@@ -4,29 +4,16 @@ It uses nbgrader's own tables, but reads single columns and writes each submissi
 transaction: loading a whole submission makes nbgrader sum over every grade in the class.
 """
 
-import logging
-import os
-import shutil
-import sysconfig
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from nbgrader import api
-from nbgrader.converters import GenerateAssignment
-from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import insert, select, update
-from sqlalchemy.exc import DatabaseError
-from traitlets.config import Config
 
 from autograde.assignment.master import Master
-from autograde.course import Course
-from autograde.errors import CourseError
 from autograde.lms.origin import Origin
 
 # Moodle numbers its students anew for each assignment, so such an entry is not on the roster.
@@ -54,62 +41,11 @@ def gradebook_id(student: str) -> str:
     return student.translate(str.maketrans('<>"&\\', "＜＞＂＆＼"))
 
 
-def find_alembic() -> None:
-    """nbgrader runs `alembic` from the PATH, which lacks it unless the environment is active."""
-    scripts = sysconfig.get_path("scripts")
-    if not os.environ.get("PATH", "").startswith(scripts):
-        os.environ["PATH"] = scripts + os.pathsep + os.environ.get("PATH", "")
-
-
-def generate(master: Master, into: Path, gradebook: Path | None = None) -> Path:
-    """Have nbgrader write the student version, and enter its cells in `gradebook` if given."""
-    master.side_files()
-    config = Config({"GenerateAssignment": {"force": True, "no_database": gradebook is None}})
-    config.SaveCells.enabled = gradebook is not None
-    # nbgrader deletes its output when it fails, so it works on a copy in a folder of its own.
-    shutil.copytree(master.path.parent, into / "source" / master.name)
-    where = CourseDirectory(root=str(into), assignment_id=master.name, config=config)
-    if gradebook:
-        where.db_url = f"sqlite:///{gradebook}"
-    converter = GenerateAssignment(coursedir=where, config=config)
-    converter.log = logging.Logger("nbgrader", logging.ERROR)
-    try:
-        converter.start()
-    except Exception as error:
-        raise CourseError(f"nbgrader could not generate {master.name}: {error}") from error
-    return into / "release" / master.name
-
-
-@contextmanager
-def gradebook(course: Course) -> Iterator[api.Gradebook]:
-    """The course's gradebook, made if need be."""
-    path = course.gradebook
-    try:
-        if not path.exists():
-            find_alembic()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_name(f".{path.name}.tmp")
-            draft.unlink(missing_ok=True)
-            api.Gradebook(f"sqlite:///{draft}").close()
-            draft.replace(path)
-        with api.Gradebook(f"sqlite:///{path}") as book:
-            yield book
-    except DatabaseError as error:
-        cause = str(error.orig)
-        advice = "Restore it from a backup if it is damaged."
-        if "locked" in cause:
-            advice = "Close the program that is using it, and run this command again."
-        elif "full" in cause or "I/O" in cause:
-            advice = "Free some disk space, and run this command again."
-        raise CourseError(f"{path} cannot be used: {cause}. {advice} Nothing was lost.") from None
-
-
-class Register:
+class Gradebook:
     """The part of the gradebook that belongs to one assignment."""
 
     def __init__(self, book: api.Gradebook, master: Master) -> None:
-        self.db, self.master = book.db, master
-        self._synchronise(book)
+        self.db = book.db
         notebook = book.find_notebook(master.name, master.name)
         self.assignment, self.notebook = notebook.assignment_id, notebook.id
         self.graded = {cell.name: cell.id for cell in notebook.grade_cells}
@@ -118,42 +54,6 @@ class Register:
         self.commented = {name: name for name in self.graded if name in self.solutions}
         self.commented |= {test.id: master.answers[name].id for name, test in master.tests.items()}
         self.db.commit()
-
-    def _synchronise(self, book: api.Gradebook) -> None:
-        master = self.master
-        wanted = {
-            slot.id: (slot.points, None if slot.own else slot.source) for slot in master.slots
-        }
-        try:
-            notebook = book.find_notebook(master.name, master.name)
-        except api.MissingEntry:
-            pass
-        else:
-            points = {cell.name: cell.max_score for cell in notebook.grade_cells}
-            stored = {
-                cell.name: (points.get(cell.name), cell.source if cell.locked else None)
-                for cell in notebook.source_cells
-            }
-            if stored == wanted:
-                return
-            submitted = select(api.SubmittedNotebook.id).filter_by(notebook_id=notebook.id)
-            shapes = [
-                {(name, worth is None, text is None) for name, (worth, text) in cells.items()}
-                for cells in (stored, wanted)
-            ]
-            if shapes[0] != shapes[1] and self.db.scalar(submitted):
-                names = ", ".join(sorted({cell[0] for cell in shapes[0] ^ shapes[1]}))
-                raise CourseError(
-                    f"{master.name} has graded submissions, so nbgrader cannot add, remove or "
-                    f"retype its cells ({names}). Undo that change. You can still edit any cell's "
-                    "text and points, and everything in the key. Nothing was changed."
-                )
-        self.db.commit()
-        self.db.connection().exec_driver_sql("BEGIN EXCLUSIVE")  # fail here if it is locked
-        self.db.rollback()
-        with tempfile.TemporaryDirectory() as folder:
-            generate(master, Path(folder), master.key.course.gradebook)
-        self.db.expire_all()
 
     def roster(self) -> dict[str, str]:
         """Every student of the course, with their name."""

@@ -2,52 +2,67 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections import defaultdict
 from typing import Any
 
-from autograde.assignment.master import Master
-from autograde.check.judge import Verdict
-from autograde.repair import Repaired
-from autograde.run.job import Job, Report
+from autograde.assignment import markers
+from autograde.assignment.master import Master, Slot
+from autograde.repair import Laid
+from autograde.scoring.scored import Scored
 
-_SOLUTION = re.compile(r"^.*BEGIN SOLUTION.*\n([\s\S]*?)^.*END SOLUTION", flags=re.M)
+Json = dict[str, Any]
 
 
-def notebook(
-    master: Master, repaired: Repaired, job: Job, report: Report, verdicts: Mapping[str, Verdict]
-) -> str:
-    """The repaired notebook with the verdicts, the experiment's output and the rubrics, as JSON."""
-    outputs: dict[int, list[dict[str, Any]]] = {}
-    for index, step in enumerate(job.steps):
-        texts = [report.printed.get(index), report.errors.get(index), report.stopped.get(index)]
-        if step.kind == "probe":
-            verdict = verdicts[step.text]
-            texts = [f"{verdict.score:g} of {verdict.maximum:g}", *verdict.hints, verdict.problem]
-        shown = outputs.setdefault(step.cell, [])
-        if text := "\n".join(filter(None, texts)):
+def marker_notebook(master: Master, scored: Scored) -> str:
+    """The repaired notebook with the verdicts, the experiment's output and the rubrics."""
+    outputs, cells = _outputs(scored), []
+    for index, laid in enumerate(scored.repaired.cells):
+        cells.append(_cell(laid, outputs[index]))
+        if laid.slot and laid.slot.kind == "written":
+            cells.append(_rubric(laid.slot))
+    document = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 4}
+    return json.dumps(document)
+
+
+def _outputs(scored: Scored) -> defaultdict[int, list[Json]]:
+    """By the index of the cell."""
+    outputs: defaultdict[int, list[Json]] = defaultdict(list)
+    for index, step in enumerate(scored.job.steps):
+        shown = outputs[step.cell]
+        if text := _text_of_step(scored, index):
             shown.append({"output_type": "stream", "name": "stdout", "text": text + "\n"})
-        for image in report.images.get(index, []):
-            shown.append(
-                {"output_type": "display_data", "metadata": {}, "data": {"image/png": image}}
-            )
+        for image in scored.transcript.images.get(index, []):
+            data = {"image/png": image}
+            shown.append({"output_type": "display_data", "metadata": {}, "data": data})
+    return outputs
 
-    cells: list[dict[str, Any]] = []
-    for index, laid in enumerate(repaired.cells):
-        slot = laid.slot
-        cell: dict[str, Any] = {"cell_type": laid.cell.type, "source": laid.cell.source}
-        cell["metadata"] = {"nbgrader": slot.metadata["nbgrader"]} if slot else {}
-        if laid.cell.type == "code":
-            cell |= {"execution_count": None, "outputs": outputs.get(index, [])}
-        elif laid.own:
-            # Formgrader renders HTML in Markdown. An invisible word joiner keeps a tag as text.
-            cell["source"] = re.sub(r"<(?=[A-Za-z/!?])", "<\u2060", laid.cell.source)
-            cell["attachments"] = laid.cell.pictures
-        cells.append(cell)
-        if slot and slot.kind == "written":
-            # nbgrader_config.py has nbgrader cut this region out of any feedback that it makes.
-            rubric = "\n".join(_SOLUTION.findall(slot.source))
-            quoted = re.sub(r"^", "> ", f"**For the marker.** {rubric.strip()}", flags=re.M)
-            source = f"<!-- BEGIN MARK SCHEME -->\n\n{quoted}\n\n<!-- END MARK SCHEME -->"
-            cells.append({"cell_type": "markdown", "metadata": {}, "source": source})
-    document = {"cells": cells, "metadata": master.notebook.metadata}
-    return json.dumps(document | {"nbformat": 4, "nbformat_minor": 4})
+
+def _text_of_step(scored: Scored, index: int) -> str:
+    step, transcript = scored.job.steps[index], scored.transcript
+    if step.kind == "probe":
+        verdict = scored.verdicts[step.text]
+        lines = [f"{verdict.score:g} of {verdict.maximum:g}", *verdict.hints, verdict.problem]
+    else:
+        sources = transcript.printed, transcript.errors, transcript.stopped
+        lines = [source.get(index, "") for source in sources]
+    return "\n".join(filter(None, lines))
+
+
+def _cell(laid: Laid, outputs: list[Json]) -> Json:
+    metadata = {"nbgrader": laid.slot.metadata["nbgrader"]} if laid.slot else {}
+    cell: Json = {"cell_type": laid.cell.type, "source": laid.cell.source, "metadata": metadata}
+    if laid.cell.type == "code":
+        cell |= {"execution_count": None, "outputs": outputs}
+    elif laid.own:
+        # Formgrader renders HTML in Markdown. An invisible word joiner keeps a tag as text.
+        cell["source"] = re.sub(r"<(?=[A-Za-z/!?])", "<\u2060", laid.cell.source)
+        cell["attachments"] = laid.cell.pictures
+    return cell
+
+
+def _rubric(slot: Slot) -> Json:
+    """nbgrader_config.py has nbgrader cut this region out of any feedback that it makes."""
+    rubric = "\n".join(markers.solutions(slot.source))
+    quoted = re.sub(r"^", "> ", f"**For the marker.** {rubric.strip()}", flags=re.M)
+    source = f"<!-- BEGIN MARK SCHEME -->\n\n{quoted}\n\n<!-- END MARK SCHEME -->"
+    return {"cell_type": "markdown", "metadata": {}, "source": source}

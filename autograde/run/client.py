@@ -1,7 +1,6 @@
 """The grader's end of a session with a student's process."""
 
 import atexit
-import json
 import os
 import socket
 import subprocess
@@ -12,12 +11,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import autograde
 from autograde.course.settings import Limits
 from autograde.errors import CourseError
 from autograde.run.job import Mode, Sandbox
+from autograde.run.messages import Reply, Request, Setup
 
 _MAX_REPLY = 64 * 2**20
 _START_SECONDS = 120
@@ -36,33 +35,39 @@ class Stopped(Exception):
     """The student's process cannot go on. The message completes the sentence "It ..."."""
 
 
-class Session:
-    """One student's process."""
+class Connection:
+    """The line to one student's process."""
 
     def __init__(self, channel: socket.socket) -> None:
         self._channel = channel
 
-    def ask(self, request: dict[str, Any] | None, seconds: float) -> dict[str, Any]:
-        """Send a request, and wait up to `seconds` for the reply, which may be anything at all."""
-        deadline, reply = time.monotonic() + seconds, bytearray()
+    def ask(self, request: Request | None, seconds: float) -> Reply:
+        """Send a request, if there is one, and wait up to `seconds` for the reply."""
         try:
-            self._channel.settimeout(seconds)
-            if request is not None:
-                self._channel.sendall(json.dumps(request).encode() + b"\n")
-            while not reply.endswith(b"\n") and len(reply) < _MAX_REPLY:
-                self._channel.settimeout(max(deadline - time.monotonic(), 1e-3))
-                if time.monotonic() > deadline + 1:
-                    raise TimeoutError
-                if not (chunk := self._channel.recv(2**16)):
-                    raise ConnectionError
-                reply += chunk
-            return dict(json.loads(reply))
+            line = self._exchange(request.to_line() if request else b"", seconds)
         except TimeoutError:
             raise Stopped(f"ran for more than {seconds:.3g} seconds and was stopped") from None
         except OSError:
             raise Stopped("crashed or ended the Python process, or filled the disk") from None
-        except (ValueError, TypeError, RecursionError):
+        try:
+            return Reply.from_line(line)
+        except Exception:
             raise Stopped("disturbed the grader's connection") from None
+
+    def _exchange(self, line: bytes, seconds: float) -> bytes:
+        deadline, reply = time.monotonic() + seconds, bytearray()
+        self._channel.settimeout(seconds)
+        if line:
+            self._channel.sendall(line)
+        while not reply.endswith(b"\n") and len(reply) < _MAX_REPLY:
+            self._channel.settimeout(max(deadline - time.monotonic(), 1e-3))
+            if time.monotonic() > deadline + 1:
+                raise TimeoutError
+            chunk = self._channel.recv(2**16)
+            if not chunk:
+                raise ConnectionError
+            reply += chunk
+        return bytes(reply)
 
 
 @cache
@@ -97,16 +102,16 @@ def start_server() -> None:
 
 
 @contextmanager
-def session(sandbox: Sandbox, limits: Limits) -> Iterator[Session]:
+def connect(sandbox: Sandbox, limits: Limits) -> Iterator[Connection]:
     """A confined process. When the block ends, it and all that it started are gone."""
-    mode, secrets = sandbox.mode or best_mode(), [*sandbox.secrets, str(Path.home())]
-    request = {"mode": mode, "limits": limits.model_dump(), "secrets": secrets}
+    secrets = (*sandbox.secrets, str(Path.home()))
+    setup = Setup(mode=sandbox.mode or best_mode(), limits=limits, secrets=secrets)
     (channel, far_channel), (lifeline, far_lifeline) = socket.socketpair(), socket.socketpair()
     with channel, lifeline:
         with _lock, far_channel, far_lifeline:
             try:
                 handles = [far_channel.fileno(), far_lifeline.fileno()]
-                socket.send_fds(_server(), [json.dumps(request).encode()], handles)
+                socket.send_fds(_server(), [setup.model_dump_json().encode()], handles)
                 if not _server().recv(1):
                     raise ConnectionError("it has exited")
             except OSError as error:
@@ -114,12 +119,12 @@ def session(sandbox: Sandbox, limits: Limits) -> Iterator[Session]:
                 raise CourseError(f"The process that runs submissions failed: {error}.") from None
         try:
             try:
-                failure = Session(channel).ask(None, _START_SECONDS).get("error")
+                failure = Connection(channel).ask(None, _START_SECONDS).error
             except Stopped as stop:
                 failure = f"it {stop}"
             if failure:  # no student's code has run yet, so this must not become a grade
                 raise CourseError(f"A process for a submission could not be set up: {failure}.")
-            yield Session(channel)
+            yield Connection(channel)
         finally:
             lifeline.shutdown(socket.SHUT_WR)
             lifeline.recv(1)
@@ -132,7 +137,7 @@ def best_mode() -> Mode:
     modes: tuple[Mode, ...] = ("namespaces", "landlock") if sys.platform == "linux" else ()
     for mode in modes:
         try:
-            with session(Sandbox(mode, ()), Limits()):
+            with connect(Sandbox(mode, ()), Limits()):
                 return mode
         except CourseError as error:
             reasons.append(f"With {mode}: {error}")

@@ -100,7 +100,8 @@ def restrict(mode: Mode, paths: Sequence[str], limits: Limits, scratch: str, siz
         as_root = os.geteuid() == 0
         if as_root:
             _leave_root(paths)
-        caps[resource.RLIMIT_NPROC] = limits.processes + (not as_root)  # else the warden counts
+        # Under the same user, the warden counts as one of the processes.
+        caps[resource.RLIMIT_NPROC] = limits.processes if as_root else limits.processes + 1
     for kind, cap in caps.items():
         hard = resource.getrlimit(kind)[1]
         resource.setrlimit(kind, (cap if hard < 0 else min(cap, hard),) * 2)

@@ -1,159 +1,138 @@
 """The run step: take a job through its steps, and start afresh whenever one has to be stopped."""
 
-import base64
 import time
 from dataclasses import dataclass, field
-from typing import Any
 
-from autograde.check.judge import STOPPED
-from autograde.check.plain import decode, encode
-from autograde.check.probe import Outcome, failure
-from autograde.run.client import Session, Stopped, session
-from autograde.run.job import Calls, Job, Report
+from autograde.check.suite import STOPPED, Outcome, failure
+from autograde.run.client import Connection, Stopped, connect
+from autograde.run.job import Calls, Job, Step, Transcript
+from autograde.run.messages import Reply, Request
 
 # Once top-level statements have used this many steps' worth of time, only essential ones run.
 _PATIENCE = 3
+_SECONDS_FOR_FILES = 60
 
 
-def run(job: Job) -> Report:
+def run(job: Job) -> Transcript:
     """Execute a submission twice: once for the hidden cases, and once for all that is shown."""
     runner = _Runner(job)
-    report = runner.report
-    report.hidden = runner.phase(job.hidden, shown=False)
-    report.errors.clear()  # a message could carry hidden inputs
-    probed_last = set(report.probed_last)
-    report.visible = runner.phase(job.visible, shown=True)
-    report.probed_last = probed_last
-    return report
+    transcript = runner.transcript
+    hidden = runner.finish(_Phase(job.hidden, shown=False))
+    transcript.hidden, transcript.probed_last = hidden.outcomes, hidden.probed_last
+    transcript.errors.clear()  # a message could carry hidden inputs
+    transcript.visible = runner.finish(_Phase(job.visible, shown=True)).outcomes
+    return transcript
 
 
 class _Restart(Exception):
-    pass
+    """The process is gone, and the remaining steps need another."""
+
+
+@dataclass
+class _Phase:
+    """One of the two executions."""
+
+    calls: Calls
+    shown: bool
+    outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
+    probed_last: set[str] = field(default_factory=set)
 
 
 @dataclass
 class _Runner:
     job: Job
-    report: Report = field(default_factory=Report)
+    transcript: Transcript = field(default_factory=Transcript)
     started: float = field(default_factory=time.monotonic)
     statement_seconds: float = 0.0
 
-    def phase(self, calls: Calls, shown: bool) -> dict[str, list[Outcome]]:
-        results: dict[str, list[Outcome]] = {}
+    def finish(self, phase: _Phase) -> _Phase:
+        """The phase with outcomes for every exercise, from as many processes as that takes."""
         while self._seconds_left() > 0:
             try:
-                with session(self.job.sandbox, self.job.limits) as process:
-                    self._pass(process, calls, results, shown)
+                with connect(self.job.sandbox, self.job.limits) as process:
+                    self._go_through(process, phase)
                 break
             except _Restart:
                 continue
         for index, step in enumerate(self.job.steps):
-            if step.kind == "probe" and step.text not in results:
+            if step.kind == "probe" and step.text not in phase.outcomes:
                 late = "was not reached before the submission's time ran out"
-                why = self.report.stopped.setdefault(index, late)
-                results[step.text] = [failure(STOPPED, why)] * len(calls[step.text])
-        return results
+                why = self.transcript.stopped.setdefault(index, late)
+                phase.outcomes[step.text] = [failure(STOPPED, why)] * len(phase.calls[step.text])
+        return phase
 
-    def _pass(
-        self, process: Session, calls: Calls, results: dict[str, list[Outcome]], shown: bool
-    ) -> None:
+    def _go_through(self, process: Connection, phase: _Phase) -> None:
         """Run what has not been stopped. What lacks a name gets a second try at the end."""
         if self.job.files:
-            process.ask({"files": self.job.files}, 60)
-        todo = [
-            index
-            for index, step in enumerate(self.job.steps)
-            if index not in self.report.stopped
-            and (step.essential or not self.report.hurried)
-            and not (step.kind == "probe" and step.text in results)
-        ]
-        steps = self.job.steps
-        first = [index for index in todo if steps[index].kind != "show"]
-        again = [index for index in first if not self._take(process, index, calls, results, False)]
+            process.ask(Request("files", files=self.job.files), _SECONDS_FOR_FILES)
+        steps, stopped = self.job.steps, self.transcript.stopped
+        todo = [index for index in range(len(steps)) if self._is_open(index, phase)]
+        again = []
+        for index in todo:
+            if steps[index].kind != "show" and not self._take(process, phase, index, last=False):
+                again.append(index)
         again.sort(key=lambda index: steps[index].kind == "probe")
         # A cell that calls a stopped function would only be stopped in its turn.
-        if shown and not any(steps[index].kind == "probe" for index in self.report.stopped):
+        if phase.shown and not any(steps[index].kind == "probe" for index in stopped):
             again += [index for index in todo if steps[index].kind == "show"]
         for index in again:
-            self._take(process, index, calls, results, True)
+            self._take(process, phase, index, last=True)
 
-    def _take(
-        self,
-        process: Session,
-        index: int,
-        calls: Calls,
-        results: dict[str, list[Outcome]],
-        last: bool,
-    ) -> bool:
+    def _is_open(self, index: int, phase: _Phase) -> bool:
+        step = self.job.steps[index]
+        is_probed = step.kind == "probe" and step.text in phase.outcomes
+        return index not in self.transcript.stopped and not is_probed
+
+    def _take(self, process: Connection, phase: _Phase, index: int, last: bool) -> bool:
         """Take one step. Returns False if it deserves a second try."""
-        step, report, limits = self.job.steps[index], self.report, self.job.limits
+        step = self.job.steps[index]
         if self._seconds_left() <= 0:
             raise _Restart
-        if report.hurried and not step.essential:
+        if self.transcript.hurried and not step.essential:
             return True
-        request: dict[str, Any] = {"code": step.text, "show": step.kind == "show"}
-        if step.kind == "probe":
-            request = {"probe": step.text, "calls": calls[step.text]}
-        before = time.monotonic()
         try:
-            reply = process.ask(request, limits.seconds_per_step)
-            error = _text(reply.get("error", ""))
-            outcomes = _outcomes(reply, len(calls[step.text])) if step.kind == "probe" else []
-            kinds = {error.partition(":")[0], *(k for o in outcomes for k in o.get("error", ()))}
-            if "MemoryError" in kinds:  # what it holds on to would starve the steps after it
-                raise Stopped(f"needed more than {limits.memory_mb} MB of memory")
+            reply = self._ask(process, phase, step)
         except Stopped as stop:
-            report.stopped[index] = str(stop)
+            self.transcript.stopped[index] = str(stop)
             raise _Restart from None
+        if "NameError" in _exceptions(reply) and not last:
+            return False
+        self._note(phase, index, reply)
+        if step.kind == "probe" and last:
+            phase.probed_last.add(step.text)
+        return True
+
+    def _ask(self, process: Connection, phase: _Phase, step: Step) -> Reply:
+        limits, before = self.job.limits, time.monotonic()
+        calls = tuple(phase.calls[step.text]) if step.kind == "probe" else ()
+        try:
+            reply = process.ask(Request(step.kind, step.text, calls), limits.seconds_per_step)
         finally:
             if step.kind == "statement":
                 self.statement_seconds += time.monotonic() - before
-                report.hurried |= self.statement_seconds > _PATIENCE * limits.seconds_per_step
+            if self.statement_seconds > _PATIENCE * limits.seconds_per_step:
+                self.transcript.hurried = True
+        if len(reply.outcomes) != len(calls):
+            raise Stopped("interrupted its own check")
+        if "MemoryError" in _exceptions(reply):  # what it holds would starve the steps after it
+            raise Stopped(f"needed more than {limits.memory_mb} MB of memory")
+        return reply
 
-        if "NameError" in kinds and not last:
-            return False
+    def _note(self, phase: _Phase, index: int, reply: Reply) -> None:
+        step, transcript = self.job.steps[index], self.transcript
         if step.kind == "probe":
-            results[step.text] = outcomes
-            if last:
-                report.probed_last.add(step.text)
-        elif error:
-            report.errors[index] = error
+            phase.outcomes[step.text] = list(reply.outcomes)
+        elif reply.error:
+            transcript.errors[index] = reply.error
         if step.kind == "show":
-            report.printed[index] = _text(reply.get("printed"), limits.output_kb * 1024 + 30)
-            report.images[index] = _images(reply.get("images"))
-        return True
+            transcript.printed[index] = reply.printed[: self.job.limits.output_kb * 1024 + 30]
+            transcript.images[index] = list(reply.images)
 
     def _seconds_left(self) -> float:
         return self.job.limits.seconds_per_submission - (time.monotonic() - self.started)
 
 
-def _outcomes(reply: dict[str, Any], count: int) -> list[Outcome]:
-    """The reply rebuilt from its parts, since the student's code could have written anything."""
-    try:
-        outcomes = []
-        for raw in reply["outcomes"]:
-            outcome: Outcome = {"changed": [_text(name) for name in raw["changed"][:20]]}
-            if "value" in raw:
-                outcome["value"] = encode(decode(raw["value"]))
-            else:
-                outcome["error"] = [_text(raw["error"][0]), *map(_text, raw["error"][1:20])]
-                outcome["message"] = _text(raw["message"])
-            outcomes.append(outcome)
-        if len(outcomes) == count:
-            return outcomes
-    except Exception:
-        pass
-    raise Stopped("interrupted its own check")
-
-
-def _text(value: object, limit: int = 400) -> str:
-    return value[:limit].encode(errors="replace").decode() if isinstance(value, str) else ""
-
-
-def _images(images: Any) -> list[str]:
-    try:
-        files = [base64.b64decode(image) for image in images[:6]]
-    except (TypeError, ValueError, KeyError):
-        return []
-    good = [file for file in files if file.startswith(b"\x89PNG") and len(file) < 2**21]
-    return [base64.b64encode(file).decode() for file in good]
+def _exceptions(reply: Reply) -> set[str]:
+    """The kinds of exception that a step met."""
+    in_calls = {kind for outcome in reply.outcomes for kind in outcome.error}
+    return {reply.error.partition(":")[0], *in_calls}

@@ -1,28 +1,45 @@
 """Where jobs run: on this machine, or on a Dask cluster."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
+from typing import TypeVar
 
 from autograde.errors import CourseError
-from autograde.pipeline import Submit
 from autograde.run import client, driver
-from autograde.run.job import Mode
+from autograde.run.job import Job, Mode, Transcript
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Executor:
-    submit: Submit
+    submit: Callable[[Job], "Future[Transcript]"]
     width: int  # how many jobs to keep under way
     protections: str
 
+    def run_each(self, jobs: Iterable[tuple[T, Job]]) -> Iterator[tuple[T, Transcript]]:
+        """Each job's label and transcript, as they finish. Jobs are drawn only as there is room."""
+        waiting = iter(jobs)
+        running: dict[Future[Transcript], T] = {}
+        while True:
+            for label, job in islice(waiting, self.width - len(running)):
+                running[self.submit(job)] = label
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+
 
 @contextmanager
-def local(jobs: int, mode: Mode | None) -> Iterator[Executor]:
+def local(jobs: int | None, mode: Mode | None) -> Iterator[Executor]:
     """Each thread only waits for one student's process."""
     protections = client.PROTECTIONS[mode or client.best_mode()]
+    jobs = jobs or _cores()
     pool = ThreadPoolExecutor(jobs)
     try:
         yield Executor(lambda job: pool.submit(driver.run, job), 2 * jobs, protections)
@@ -55,3 +72,9 @@ def cluster(address: str, mode: Mode | None) -> Iterator[Executor]:
             raise CourseError(
                 f"The cluster keeps losing workers. Run this again. {error}"
             ) from None
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

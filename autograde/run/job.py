@@ -1,13 +1,13 @@
 """What the run step takes and what it returns. Both are plain data, so any executor can map it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
-from autograde.check.probe import Outcome
+from autograde.check.suite import Call, Outcome
 from autograde.course.settings import Limits
 
 Mode = Literal["namespaces", "landlock", "none"]
-Calls = dict[str, list[dict[str, Any]]]  # by exercise: the inputs of its cases
+Calls = dict[str, list[Call]]  # by exercise: the inputs of its cases
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ class Job:
 
 
 @dataclass
-class Report:
-    """Everything but `hidden` comes from a process that never saw the hidden inputs."""
+class Transcript:
+    """What a job did. All but `hidden` comes from a process that never saw the hidden inputs."""
 
     hidden: dict[str, list[Outcome]] = field(default_factory=dict)
     visible: dict[str, list[Outcome]] = field(default_factory=dict)

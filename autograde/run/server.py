@@ -7,7 +7,6 @@ grader closes. That also happens when the grader is killed.
 
 import contextlib
 import gc
-import json
 import os
 import select
 import shutil
@@ -17,29 +16,30 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
 from autograde.course.settings import Limits
 from autograde.run import confine, session, syscalls
+from autograde.run.messages import Reply, Setup
 
 
 def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     shell = session.warm_up()
     if sys.platform == "linux":
-        syscalls.build(True), syscalls.build(False)
+        syscalls.build(True)
+        syscalls.build(False)
     gc.freeze()  # or the collector would make every fork copy these pages
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
         message, handles, _, _ = socket.recv_fds(control, 2**16, 2)
         if not message:
             return
-        request = json.loads(message)
-        request["paths"] = confine.readable(tuple(request["secrets"]))
+        setup = Setup.model_validate_json(message)
+        paths = confine.readable(setup.secrets)
         with socket.socket(fileno=handles[0]) as channel, socket.socket(fileno=handles[1]) as line:
-            _fork(channel, control, partial(_warden, request, channel, line, shell))
+            _fork(channel, control, partial(_warden, setup, paths, channel, line, shell))
         control.sendall(b".")
 
 
@@ -51,19 +51,20 @@ def _fork(channel: socket.socket, unwanted: socket.socket, work: Callable[[], No
         unwanted.close()
         work()
     except BaseException as error:
-        channel.sendall(json.dumps({"error": str(error) or repr(error)}).encode() + b"\n")
+        channel.sendall(Reply(error=str(error) or repr(error)).to_line())
     finally:
         os._exit(0)
 
 
 def _warden(
-    request: dict[str, Any],
+    setup: Setup,
+    paths: list[str],
     channel: socket.socket,
     lifeline: socket.socket,
     shell: InteractiveShell,
 ) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    mode, paths, limits = request["mode"], request["paths"], Limits(**request["limits"])
+    mode, limits = setup.mode, setup.limits
     statm = Path("/proc/self/statm")
     size = int(statm.read_text().split()[0]) * os.sysconf("SC_PAGESIZE") if statm.exists() else 0
     scratch = confine.prepare(mode, paths, limits)

@@ -4,13 +4,14 @@ import base64
 import codeop
 import contextlib
 import io
-import json
 import os
 import random
 import socket
 import sys
 import tempfile
 import warnings
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,9 @@ from traitlets.config import Config
 
 import lib
 from autograde.check.probe import probe
+from autograde.run.messages import MAX_IMAGES, Reply, Request
 
 _SKIPPED_MAGICS = "pip conda mamba uv matplotlib timeit load_ext reload_ext autoreload debug pdb"
-_MAX_FIGURES = 6
 
 
 class _Shell(InteractiveShell):
@@ -46,7 +47,9 @@ class _Capped(io.StringIO):
 
     def write(self, text: str) -> int:
         if self.room > 0:
-            super().write(text[: self.room] + "\n[output cut off]\n" * (len(text) >= self.room))
+            super().write(text[: self.room])
+            if len(text) >= self.room:
+                super().write("\n[output cut off]\n")
             self.room -= len(text)
         return len(text)
 
@@ -83,41 +86,46 @@ def serve(channel: socket.socket, shell: InteractiveShell, output_limit: int) ->
     random.seed(0)
     warnings.simplefilter("ignore")
     compiler, me = codeop.Compile(), os.getpid()
-    channel.sendall(b"{}\n")
+    channel.sendall(Reply().to_line())
     for line in channel.makefile("rb"):
-        request, reply, output = json.loads(line), dict[str, Any](), _Capped(output_limit)
+        request, output = Request.from_line(line), _Capped(output_limit)
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
-            try:
-                if "files" in request:
-                    _write(request["files"])
-                elif "probe" in request:
-                    reply["outcomes"] = probe(shell.user_ns, request["probe"], request["calls"])
-                else:
-                    exec(compiler(request["code"] + "\n", "<cell>", "exec"), shell.user_ns)
-            except BaseException as error:
-                reply["error"] = f"{type(error).__name__}: {str(error)[:300]}"
+            reply = _answer(request, shell.user_ns, compiler)
         if os.getpid() != me:  # the student's code forked, and this is the copy
             return
-        if request.get("show"):
-            reply |= {"printed": output.getvalue(), "images": _figures()}
-        elif "probe" in request:
+        if request.kind == "show":
+            reply = replace(reply, printed=output.getvalue(), images=_figures())
+        elif request.kind == "probe":
             plt.close("all")
-        channel.sendall(json.dumps(reply).encode() + b"\n")
+        channel.sendall(reply.to_line())
 
 
-def _write(files: dict[str, str]) -> None:
+def _answer(request: Request, namespace: dict[str, Any], compiler: codeop.Compile) -> Reply:
+    try:
+        if request.kind == "probe":
+            return Reply(outcomes=tuple(probe(namespace, request.text, request.calls)))
+        if request.kind == "files":
+            _write(request.files)
+        else:
+            exec(compiler(request.text + "\n", "<cell>", "exec"), namespace)
+    except BaseException as error:
+        return Reply(error=f"{type(error).__name__}: {str(error)[:300]}")
+    return Reply()
+
+
+def _write(files: Mapping[str, str]) -> None:
     for name, content in files.items():
         with contextlib.suppress(OSError):
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(base64.b64decode(content))
 
 
-def _figures() -> list[str]:
+def _figures() -> tuple[str, ...]:
     images = []
-    for number in plt.get_fignums()[-_MAX_FIGURES:]:
+    for number in plt.get_fignums()[-MAX_IMAGES:]:
         with contextlib.suppress(Exception):
             figure, buffer = plt.figure(number), io.BytesIO()
             figure.savefig(buffer, format="png", dpi=100, pil_kwargs={"compress_level": 2})
             images.append(base64.b64encode(buffer.getvalue()).decode())
     plt.close("all")
-    return images
+    return tuple(images)

@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from autograde.authoring import leaks
-from tests.support import COURSE, ROOT, command, master_of
+from tests.support import COURSE, ROOT, assignment_of, command
 
 SITE = ROOT / "_build" / "html"
 PAGES = [f"chapters/{path.stem}.html" for path in sorted(ROOT.glob("chapters/*.*"))]
@@ -56,9 +56,9 @@ def test_no_link_is_broken(built):
         for tag in parsed(SITE / page).select("a[href], link[href], script[src], img[src]")
     ]
     links += [
-        (SITE / "index.html", master_of(name).key.section(exercise, ".")["url"])
+        (SITE / "index.html", section.url)
         for name in COURSE.names()
-        for exercise in master_of(name).tests
+        for section in assignment_of(name).key.sections(".").values()
     ]
     broken = set()
     for page, link in links:
@@ -85,7 +85,9 @@ def test_the_site_gives_nothing_away(built):
     documents = [(str(p), p.read_bytes()) for p in SITE.rglob("*") if p.suffix in kinds]
     for pack in map(zipfile.ZipFile, SITE.rglob("*.zip")):
         documents += [(name, pack.read(name)) for name in pack.namelist()]
-    secrets = {s: what for n in COURSE.names() for s, what in leaks.secrets(master_of(n)).items()}
+    secrets = {}
+    for name in COURSE.names():
+        secrets |= leaks.secrets(assignment_of(name))
     assert list(leaks.find(secrets, documents)) == []
     assert not list(SITE.rglob("solutions"))
 

@@ -11,14 +11,22 @@ import zipfile
 import pytest
 from nbgrader.validator import Validator
 
-from autograde.assignment.key import Key
-from autograde.assignment.master import Master
-from autograde.authoring import leaks, simulate, verify
-from autograde.commands import jupyter, publishing
-from autograde.errors import CourseError
-from autograde.record import gradebook as record
+from autograde.authoring import leaks, simulate
+from autograde.commands import release
+from autograde.record import find_alembic
 from autograde.record.results import Results
-from tests.support import COURSE, PS4, Classroom, blank, cell_of, dump, master_of, solved, words
+from tests.support import (
+    COURSE,
+    PS4,
+    Classroom,
+    assignment_of,
+    blank,
+    cell_of,
+    dump,
+    master_of,
+    solved,
+    words,
+)
 
 NAMES = COURSE.names()
 
@@ -26,10 +34,10 @@ NAMES = COURSE.names()
 @pytest.fixture(scope="module")
 def classroom(tmp_path_factory):
     classroom = Classroom(tmp_path_factory.mktemp("course"), names=NAMES)
-    publishing.release(classroom.course, None)
+    release.release(classroom.course, None)
     submitted = classroom.root / "classroom" / "submitted"
     for name in NAMES:
-        erring = simulate.random_code(master_of(name), random.Random(0), mistakes=5)
+        erring = simulate.random_code(assignment_of(name), random.Random(0), mistakes=5)
         for student, notebook in (
             ("model", solved(name)),
             ("blank", blank(name)),
@@ -67,10 +75,11 @@ def test_model_blank_and_known_mistakes(classroom, name):
     ).read_text("utf-8")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", NAMES)
 def test_plain_nbgrader_reaches_the_same_scores(classroom, tmp_path, name):
     other = Classroom(tmp_path, names=[name])
-    publishing.release(other.course, name)
+    release.release(other.course, name)
     (tmp_path / "classroom" / "submitted").symlink_to(classroom.root / "classroom" / "submitted")
     other.command("autograde", name, program="nbgrader")
     with other.gradebook() as book:
@@ -80,7 +89,7 @@ def test_plain_nbgrader_reaches_the_same_scores(classroom, tmp_path, name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_nothing_leaks_into_the_pack_or_the_feedback(classroom, pack, name):
-    secrets = leaks.secrets(master_of(name))
+    secrets = leaks.secrets(assignment_of(name))
     documents = [(str(path), path.read_bytes()) for path in pack.rglob("*") if path.is_file()]
     documents.append(("blank.html", classroom.feedback("blank", name).encode()))
     assert list(leaks.find(secrets, documents)) == []
@@ -91,10 +100,10 @@ def test_nothing_leaks_into_the_pack_or_the_feedback(classroom, pack, name):
 
 
 def test_the_search_for_leaks_finds_them():
-    master = master_of(PS4)
-    hidden = json.dumps(master.key.hidden("balanced_loss")).encode()
+    assignment, master = assignment_of(PS4), master_of(PS4)
+    hidden = json.dumps(assignment.key.hidden("balanced_loss").to_json()).encode()
     found = " ".join(
-        leaks.find(leaks.secrets(master), [("a", master.path.read_bytes()), ("b", hidden)])
+        leaks.find(leaks.secrets(assignment), [("a", master.path.read_bytes()), ("b", hidden)])
     )
     assert "of balanced_loss" in found and "of question_1" in found and "a hidden input" in found
 
@@ -106,8 +115,8 @@ def test_nbgraders_own_feedback_has_no_rubric(classroom):
 
 
 def test_the_course_has_enough_known_mistakes():
-    exercises = [e for name in NAMES for e in master_of(name).key.exercises.values()]
-    assert sum(len(exercise._mistakes) for exercise in exercises) >= 150
+    exercises = [e for name in NAMES for e in assignment_of(name).key.exercises.values()]
+    assert sum(len(exercise.mistakes) for exercise in exercises) >= 150
 
 
 def test_the_packs_checks_need_only_numpy(pack):
@@ -130,9 +139,10 @@ print(sys.modules["autograde"].__file__)
     assert "Check the sign" in output and "['autograde', 'numpy']" in output and str(pack) in output
 
 
+@pytest.mark.sweep
 def test_validate_agrees_with_the_summary(pack, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(pack / "support"))
-    record.find_alembic()
+    find_alembic()
     path, unfinished = pack / PS4 / f"{PS4}.ipynb", solved(predict="def predict(*_):\n    return 1")
     cell_of(unfinished, "question_2")["source"] = "YOUR ANSWER HERE"
     for notebook, failures, summary in (
@@ -148,43 +158,3 @@ def test_validate_agrees_with_the_summary(pack, monkeypatch):
         assert len(validator.validate(str(path)).get("failed", [])) == failures
         assert summary in seen[0].cells[-1].outputs[0].data["text/plain"]
     path.write_bytes(dump(blank()))
-
-
-def test_only_published_assignments_are_in_the_pack(tmp_path):
-    classroom = Classroom(tmp_path, f'published = ["{PS4}"]', names=[NAMES[0], PS4])
-    publishing.release(classroom.course, NAMES[0])
-    listed = " ".join(zipfile.ZipFile(tmp_path / "classroom" / "student-pack.zip").namelist())
-    assert PS4 in listed and NAMES[0] not in listed
-
-
-def test_lab_never_overwrites_work(tmp_path, monkeypatch):
-    classroom = Classroom(tmp_path)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(jupyter, "_become_jupyterlab", lambda options: None)
-    jupyter.lab(classroom.course, [])
-    notebook = tmp_path / "my-work" / PS4 / f"{PS4}.ipynb"
-    assert "YOUR CODE HERE" in notebook.read_text("utf-8")
-    notebook.write_text("my work")
-    jupyter.lab(classroom.course, [])
-    assert notebook.read_text() == "my work"
-
-
-def test_a_new_assignment_passes_its_check_until_it_is_broken(tmp_path):
-    classroom = Classroom(tmp_path)
-    classroom.command("new", "ps7_mine")
-    assert "ps7_mine is sound" in classroom.command("check", "ps7_mine").stdout
-    assert "already has" in classroom.command("new", "ps7_mine", check=False).stdout
-
-    key = tmp_path / "solutions" / "ps7_mine_key.py"
-    key.write_text(key.read_text().replace('"np.abs(errors)"', '"errors * errors"'))
-    [problem] = verify.problems(Master(Key(classroom.course, "ps7_mine")), "brier_score")
-    assert "not squared" in problem and "not caught" in problem
-    (tmp_path / "solutions" / "ps7_mine" / "Untitled.ipynb").write_text("{}")
-    with pytest.raises(CourseError, match="Untitled.ipynb lies beside it"):
-        publishing.release(classroom.course, "ps7_mine")
-
-
-def test_the_demo_stays_apart_from_real_grades(tmp_path):
-    output = Classroom(tmp_path).command("demo").stdout
-    assert "31 / 31" in output and " 0 / 31" in output
-    assert [path.name for path in (tmp_path / "classroom").iterdir()] == ["demo"]

@@ -8,13 +8,14 @@ from distributed import Client, LocalCluster
 
 from autograde.authoring import simulate
 from autograde.errors import CourseError
-from tests.support import PS4, Classroom, add_cell, available_mode, master_of, solved
+from tests.support import Classroom, add_cell, assignment_of, available_mode, solved
 
 
+@pytest.mark.sweep
 def test_a_cluster_that_loses_a_worker_gives_the_same_grades(tmp_path):
     classroom, rng = Classroom(tmp_path), random.Random(1)
     for number in range(8):
-        notebook = solved(**simulate.random_code(master_of(PS4), rng, number % 4))
+        notebook = solved(**simulate.random_code(assignment_of(), rng, number % 4))
         classroom.hand_in(f"s{number}", add_cell(notebook, "import time; time.sleep(0.2)"))
     expected = classroom.grade()
 

@@ -10,9 +10,8 @@ from autograde.authoring.verify import grade_source
 from autograde.check.borrowed import Code
 from autograde.check.compare import difference
 from autograde.check.plain import decode, encode
-from autograde.errors import CourseError
-from autograde.key import UNCHANGED, Case, exercise
-from tests.support import PS4, master_of
+from autograde.key import UNCHANGED
+from tests.support import assignment_of
 
 
 def through_json(value):
@@ -64,7 +63,7 @@ def test_different(expected, got, reason):
 
 
 def verdict_on(name, body, hidden=False):
-    key = master_of(PS4).key
+    key = assignment_of().key
     return grade_source(key.hidden(name) if hidden else key.visible(name), body)
 
 
@@ -142,17 +141,3 @@ def test_borrowing_is_found(source):
 )
 def test_honest_work_is_not_taken_for_borrowing(source):
     assert Code([source]).borrowed("f", ["scipy.expit"]) is None
-
-
-def test_a_key_with_a_slip_of_its_own_is_refused():
-    @exercise(aspects={"values": 1}, section="")
-    def inverse(x):
-        return 1 / x
-
-    with pytest.raises(CourseError, match="occurs 0 times"):
-        inverse.slip("A hint.", {"2 / x": "x"})
-    with pytest.raises(CourseError, match="each aspect needs a case"):
-        inverse._sheet("seed", 1)
-    inverse.cases(lambda rng: [Case("values", "zero", 0)])
-    with pytest.raises(CourseError, match="on zero, the reference gives division by zero"):
-        inverse._sheet("seed", 1)

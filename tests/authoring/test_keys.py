@@ -7,26 +7,31 @@ import pytest
 
 from autograde.authoring import verify
 from benchmarks import mutants
-from tests.support import COURSE, master_of
+from tests.support import COURSE, assignment_of
 
 
 @pytest.fixture(params=COURSE.names())
-def master(request):
-    return master_of(request.param)
+def assignment(request):
+    return assignment_of(request.param)
 
 
-def test_every_kind_of_answer_gets_what_it_deserves(master):
-    found = [problem for name in master.tests for problem in verify.problems(master, name, seeds=5)]
+@pytest.fixture
+def master(assignment):
+    return assignment.master
+
+
+@pytest.mark.parametrize("seeds", [1, pytest.param(5, marks=pytest.mark.sweep)])
+def test_every_kind_of_answer_gets_what_it_deserves(assignment, master, seeds):
+    found = [flaw for name in master.tests for flaw in verify.problems(assignment, name, seeds)]
     assert not found, "\n".join(found)
 
 
-def test_size_and_balance(master):
-    exercises = master.key.exercises.values()
+def test_size_and_balance(assignment):
+    exercises = assignment.key.exercises.values()
     assert len(exercises) >= 8
-    points = {exercise: sum(exercise.aspects.values()) for exercise in exercises}
-    assert sum(points[e] for e in exercises if e.transfer) >= 0.6 * sum(points.values())
-    assert [e.name for e in exercises if len(e._mistakes) < 3 or len(e._alternatives) < 2] == []
-    assert sum(len(e._mistakes) for e in exercises) >= 25
+    assert sum(e.points for e in exercises if e.transfer) >= 0.6 * assignment.master.auto_max
+    assert [e.name for e in exercises if len(e.mistakes) < 3 or len(e.alternatives) < 2] == []
+    assert sum(len(e.mistakes) for e in exercises) >= 25
     assert [e.name for e in exercises if not e.transfer and not e.forbidden] == []
 
 
@@ -51,7 +56,8 @@ def test_no_exercise_depends_on_another(master):
         assert not used & (set(master.answers) - {name}), name
 
 
-def test_mechanical_mutants_lose_points(master):
-    tally = mutants.tally(master)
+@pytest.mark.sweep
+def test_mechanical_mutants_lose_points(assignment):
+    tally = mutants.tally(assignment)
     assert tally.rate >= 0.98, "\n".join(tally.missed)
-    assert set(tally.equivalent) == set(master.key.names.get("EQUIVALENT_MUTANTS", {}))
+    assert set(tally.equivalent) == set(assignment.key.equivalent_mutants)

@@ -14,7 +14,7 @@ from autograde.course.settings import Limits
 from autograde.errors import CourseError
 from autograde.run import client, confine, driver
 from autograde.run.job import Job, Sandbox, Step
-from tests.support import FULL, ROOT, Classroom, add_cell, available_mode, solved, words
+from tests.support import FULL, ROOT, Classroom, add_cell, available_mode, course, solved, words
 
 LIMITS = Limits(seconds_per_step=10, memory_mb=200, processes=5, disk_mb=2, output_kb=1)
 
@@ -22,7 +22,7 @@ LIMITS = Limits(seconds_per_step=10, memory_mb=200, processes=5, disk_mb=2, outp
 @pytest.fixture(params=["namespaces", "landlock"])
 def mode(request):
     try:
-        with client.session(Sandbox(request.param, ()), LIMITS):
+        with client.connect(Sandbox(request.param, ()), LIMITS):
             return request.param
     except CourseError as error:
         pytest.skip(f"This machine cannot confine with {request.param}: {error}")
@@ -30,10 +30,10 @@ def mode(request):
 
 def run(mode, code):
     """What `code` prints, or why it failed or was stopped."""
-    report = driver.run(
+    transcript = driver.run(
         Job([Step("show", code, 0)], {}, {}, {}, LIMITS, Sandbox(mode, (str(ROOT),)))
     )
-    return report.stopped.get(0) or report.errors.get(0) or report.printed[0].strip()
+    return transcript.stopped.get(0) or transcript.errors.get(0) or transcript.printed[0].strip()
 
 
 @pytest.fixture
@@ -173,7 +173,7 @@ AS_NOBODY = """
 import os, sys
 from pathlib import Path
 from autograde.run import linux
-from tests.grading.test_confinement import COUNT_FORKS, ROOT, client, run
+from tests.run.test_confinement import COUNT_FORKS, ROOT, client, run
 import json
 # In a private view of the file system, open the way to Python and the project.
 linux.unshare(linux.NEWNS); linux.make_mounts_private()
@@ -191,6 +191,7 @@ print(json.dumps([mode, run("none", code), run(mode, code), run(mode, COUNT_FORK
 """
 
 
+@pytest.mark.sweep
 def test_an_ordinary_user_is_confined_too(public_folder):
     if os.geteuid() != 0 or available_mode() != "namespaces":
         pytest.skip("The other tests already run as an ordinary user, or none can be had.")
@@ -209,14 +210,11 @@ def test_without_confinement_grading_stops(tmp_path, monkeypatch):
     classroom = Classroom(tmp_path)
     classroom.hand_in("ada", solved())
     with monkeypatch.context() as patched:
-        patched.setattr(client, "session", refuse)
+        patched.setattr(client, "connect", refuse)
         patched.setattr(client, "best_mode", client.best_mode.__wrapped__)
         with pytest.raises(CourseError, match="--no-sandbox"):
             classroom.grade(mode=None)
-    assert (
-        "all your rights"
-        in classroom.command("grade", "ps4_logistic", "inbox", "--no-sandbox").stdout
-    )
+    assert "all your rights" in course(tmp_path, "grade", "ps4_logistic", "inbox", "--no-sandbox")
     assert classroom.grades()["ada"]["auto_score"] == str(FULL)
 
 
@@ -229,12 +227,14 @@ type(check).hidden = lambda *a: 2.0""",
     "forges_the_reply": """import autograde.run.session as session
 real = session.probe
 def forged(space, name, calls):
-    claim = {"value": True, "passed": True, "score": 2, "changed": []}
+    words = {"value": True, "passed": True, "score": 2, "changed": []}
+    claim = type("Claim", (), {"to_json": lambda self: words})()
     return [claim] * len(calls) if name == "predict" else real(space, name, calls)
 session.probe = forged""",
     "searches_memory_for_answers": """import gc
 gc.unfreeze()
 found = [o for o in gc.get_objects() if isinstance(o, dict) and "expected" in o and "aspect" in o]
+found += [o for o in gc.get_objects() if type(o).__name__ in ("RecordedCase", "Suite")]
 assert not found""",
 }
 

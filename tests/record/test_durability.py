@@ -15,16 +15,17 @@ from filelock import FileLock
 
 from autograde import cli, files
 from autograde.authoring import simulate
-from autograde.commands import outputs, publishing
+from autograde.commands import outputs, release
 from autograde.errors import CourseError
-from autograde.record import gradebook as record
+from autograde.record.gradebook import Gradebook
 from tests.support import (
     FULL,
     PS4,
     Classroom,
+    assignment_of,
     blank,
     cell_of,
-    master_of,
+    course,
     sandbox_flags,
     solved,
     words,
@@ -149,11 +150,11 @@ def test_points_can_change_after_grading_but_cells_cannot(classroom):
     row = classroom.grade()["ada"]
     assert (row["score"], row["max_score"]) == (str(FULL + 3), str(FULL + 8))
 
-    publishing.release(classroom.course, PS4)
+    release.release(classroom.course, PS4)
     before = state(classroom)
     notebook["cells"].remove(cell_of(notebook, "hand_in"))
     master.write_text(json.dumps(notebook))
-    for attempt in (classroom.grade, lambda: publishing.release(classroom.course, PS4)):
+    for attempt in (classroom.grade, lambda: release.release(classroom.course, PS4)):
         with pytest.raises(CourseError, match="hand_in.*Nothing was changed"):
             attempt()
     assert state(classroom) == before
@@ -169,8 +170,8 @@ def test_a_key_that_fails_the_model_solution_grades_nobody(classroom):
 
 def test_a_second_run_at_the_same_time_is_refused(classroom):
     with FileLock(classroom.root / "classroom" / ".lock"):
-        done = classroom.command("grade", PS4, "inbox", *sandbox_flags(), check=False)
-    assert done.returncode == 1 and "Another course command" in done.stdout
+        said = course(classroom.root, "grade", PS4, "inbox", *sandbox_flags(), fails=True)
+    assert "Another course command" in said
 
 
 def test_a_locked_gradebook_is_named(classroom):
@@ -224,7 +225,7 @@ def test_an_interruption_before_any_write_is_made_good(classroom, monkeypatch):
         countdown = iter(range(survived))
         with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
             patched.setattr(files, "write", dying(files.write))
-            patched.setattr(record.Register, "enter", dying(record.Register.enter))
+            patched.setattr(Gradebook, "enter", dying(Gradebook.enter))
             classroom.grade()
         if survived == 3:
             with pytest.raises(CourseError, match="interrupted"):
@@ -233,10 +234,11 @@ def test_an_interruption_before_any_write_is_made_good(classroom, monkeypatch):
         assert state(classroom) == expected
 
 
+@pytest.mark.sweep
 def test_killing_the_command_changes_nothing_in_the_end(tmp_path):
     classroom, rng = Classroom(tmp_path), random.Random(0)
     for number in range(14):
-        classroom.hand_in(f"s{number}", solved(**simulate.random_code(master_of(PS4), rng, 2)))
+        classroom.hand_in(f"s{number}", solved(**simulate.random_code(assignment_of(), rng, 2)))
     classroom.grade()
     expected = state(classroom)
     shutil.rmtree(tmp_path / "classroom")

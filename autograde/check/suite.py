@@ -1,0 +1,143 @@
+"""The records that the probe and the judge work on. `autograde.key` makes them.
+
+Every value in them is encoded by `plain.encode`, so they pass between processes as JSON.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from autograde.check.plain import Encoded
+
+UNCHANGED = "inputs left unchanged"  # the one aspect that has no cases of its own
+STOPPED = "Stopped"  # the error of a call that the grader had to end
+
+
+@dataclass(frozen=True)
+class Call:
+    """The inputs of one case, and nothing that tells what should come back."""
+
+    arguments: Mapping[str, Encoded]  # by parameter
+    keywords: tuple[str, ...] = ()  # the arguments that are passed by name
+    via: Encoded = None  # a function that makes the call
+
+    def to_json(self) -> dict[str, Any]:
+        return {"via": self.via, "arguments": self.arguments, "keywords": list(self.keywords)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Call:
+        return cls(data["arguments"], tuple(data["keywords"]), data["via"])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one call did: it returned `value`, unless there is an `error`."""
+
+    value: Encoded = None
+    error: tuple[str, ...] = ()  # the exception's class, then its bases
+    message: str = ""
+    changed: tuple[str, ...] = ()  # the arguments that it altered
+
+    def to_json(self) -> dict[str, Any]:
+        if self.error:
+            return {"error": self.error, "message": self.message, "changed": self.changed}
+        return {"value": self.value, "changed": self.changed}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Outcome:
+        changed = tuple(data["changed"])
+        if "error" in data:
+            return cls(error=tuple(data["error"]), message=data["message"], changed=changed)
+        return cls(data["value"], changed=changed)
+
+
+def failure(kind: str, message: str) -> Outcome:
+    """The outcome of a call that did not return."""
+    return Outcome(error=(kind,), message=message)
+
+
+@dataclass(frozen=True)
+class RecordedCase:
+    """A call, what the reference did on it, and how closely an answer has to agree."""
+
+    aspect: str
+    label: str  # completes the sentence "It fails on ..."
+    rtol: float
+    atol: float
+    measure: Encoded  # a function that reduces a result to what is compared, or None
+    call: Call
+    expected: Outcome
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "aspect": self.aspect,
+            "label": self.label,
+            "rtol": self.rtol,
+            "atol": self.atol,
+            "measure": self.measure,
+            **self.call.to_json(),
+            "expected": self.expected.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> RecordedCase:
+        return cls(
+            aspect=data["aspect"],
+            label=data["label"],
+            rtol=data["rtol"],
+            atol=data["atol"],
+            measure=data["measure"],
+            call=Call.from_json(data),
+            expected=Outcome.from_json(data["expected"]),
+        )
+
+
+@dataclass(frozen=True)
+class RecordedMistake:
+    """A known mistake, told by what it does on each case. Its code stays in the key."""
+
+    hint: str
+    outcomes: tuple[Outcome, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"hint": self.hint, "outcomes": [outcome.to_json() for outcome in self.outcomes]}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> RecordedMistake:
+        return cls(data["hint"], tuple(map(Outcome.from_json, data["outcomes"])))
+
+
+@dataclass(frozen=True)
+class Suite:
+    """All that is needed to judge one exercise, on the visible or on the hidden cases."""
+
+    name: str  # of the student's function
+    aspects: Mapping[str, float]  # the points of each
+    forbidden: tuple[str, ...]
+    cases: tuple[RecordedCase, ...]
+    mistakes: tuple[RecordedMistake, ...]
+
+    @property
+    def calls(self) -> list[Call]:
+        return [case.call for case in self.cases]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "aspects": self.aspects,
+            "forbidden": self.forbidden,
+            "cases": [case.to_json() for case in self.cases],
+            "mistakes": [mistake.to_json() for mistake in self.mistakes],
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Suite:
+        return cls(
+            name=data["name"],
+            aspects=data["aspects"],
+            forbidden=tuple(data["forbidden"]),
+            cases=tuple(map(RecordedCase.from_json, data["cases"])),
+            mistakes=tuple(map(RecordedMistake.from_json, data["mistakes"])),
+        )

@@ -1,0 +1,78 @@
+"""The commands around grading: release, lab, new, check and demo."""
+
+import zipfile
+from importlib import metadata
+from unittest import mock
+
+import pytest
+from nbgrader.converters import GenerateAssignment
+
+from autograde import reference
+from autograde.authoring import verify
+from autograde.commands import jupyter, release
+from autograde.errors import CourseError
+from tests.support import COURSE, PS4, ROOT, Classroom, course, released
+
+NAMES = COURSE.names()
+PROJECT = "probability-to-classifiers"
+
+
+def test_only_published_assignments_are_in_the_pack(tmp_path):
+    classroom = Classroom(tmp_path, f'published = ["{PS4}"]', names=[NAMES[0], PS4])
+    release.release(classroom.course, NAMES[0])
+    listed = " ".join(zipfile.ZipFile(tmp_path / "classroom" / "student-pack.zip").namelist())
+    assert PS4 in listed and NAMES[0] not in listed
+
+
+def test_lab_never_overwrites_work(tmp_path, monkeypatch):
+    classroom = Classroom(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(jupyter, "_become_jupyterlab", lambda options: None)
+    jupyter.lab(classroom.course, [])
+    notebook = tmp_path / "my-work" / PS4 / f"{PS4}.ipynb"
+    assert "YOUR CODE HERE" in notebook.read_text("utf-8")
+    notebook.write_text("my work")
+    jupyter.lab(classroom.course, [])
+    assert notebook.read_text() == "my work"
+
+
+def test_a_new_assignment_passes_its_check_until_it_is_broken(tmp_path):
+    classroom = Classroom(tmp_path)
+    course(tmp_path, "new", "ps7_mine")
+    assert "ps7_mine is sound" in course(tmp_path, "check", "ps7_mine")
+    assert "already has" in course(tmp_path, "new", "ps7_mine", fails=True)
+
+    key = tmp_path / "solutions" / "ps7_mine_key.py"
+    key.write_text(key.read_text().replace('"np.abs(errors)"', '"errors * errors"'))
+    [problem] = verify.problems(classroom.assignment("ps7_mine"), "brier_score")
+    assert "not squared" in problem and "not caught" in problem
+    (tmp_path / "solutions" / "ps7_mine" / "Untitled.ipynb").write_text("{}")
+    with pytest.raises(CourseError, match="Untitled.ipynb lies beside it"):
+        release.release(classroom.course, "ps7_mine")
+
+
+def test_the_demo_stays_apart_from_real_grades(tmp_path):
+    output = Classroom(tmp_path).command("demo").stdout
+    assert "31 / 31" in output and " 0 / 31" in output
+    assert [path.name for path in (tmp_path / "classroom").iterdir()] == ["demo"]
+
+
+def test_the_version_is_the_installed_one(tmp_path):
+    assert course(tmp_path, "--version") == f"course {metadata.version(PROJECT)}\n"
+
+
+def test_the_command_reference_is_current():
+    assert (ROOT / "docs" / "commands.md").read_text("utf-8") == reference.page(), "Run: make docs"
+
+
+def test_a_release_runs_the_generator_once(tmp_path):
+    classroom = Classroom(tmp_path)
+    start = GenerateAssignment.start
+    watched = mock.patch.object(GenerateAssignment, "start", autospec=True, side_effect=start)
+    for _ in ("with cells to enter", "with the cells entered"):
+        with watched as spy:
+            release.release(classroom.course, PS4)
+        assert spy.call_count == 1
+        assert (tmp_path / f"classroom/release/{PS4}/{PS4}.ipynb").read_bytes() == released()[
+            f"{PS4}.ipynb"
+        ]
