@@ -1,14 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+DEV_READY := .venv/.dev-ready
+# Each file stays in one process, because cells share a kernel and tests share fixtures.
+PYTEST := $(BIN)/python -m pytest -n auto --dist loadfile
+LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make lock" --quiet
 
-.PHONY: all setup test test-install lint benchmark lock
+.PHONY: all setup setup-dev test test-all test-slow test-sweeps test-book test-install \
+	lint benchmark lock
+# Each test target already uses every core.
+.NOTPARALLEL:
 
 all: $(READY)
 	$(BIN)/course book
 	$(BIN)/course demo
 
 setup: $(READY)
+
+setup-dev: $(DEV_READY)
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.12")'
@@ -17,23 +27,39 @@ $(READY): requirements.txt pyproject.toml
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@
 
-test: $(READY)
-	$(BIN)/python -m pytest -n auto --dist loadfile
+$(DEV_READY): $(READY) requirements-dev.txt
+	$(BIN)/python -m pip install --quiet -r requirements.txt -r requirements-dev.txt
+	touch $@
 
-test-install: $(READY)
-	$(BIN)/python -m pytest -n auto tests/install/test_install.py
+test: $(DEV_READY)
+	$(PYTEST) -m "not sweep" --ignore tests/browser tests solutions
 
-lint: $(READY)
+test-all: test test-slow
+
+# Everything that `make test` leaves out.
+test-slow: test-sweeps test-book test-install
+
+test-sweeps: $(DEV_READY)
+	$(PYTEST) -m sweep --ignore tests/browser tests
+
+test-book: $(DEV_READY)
+	$(PYTEST) chapters tests/browser
+
+test-install: $(DEV_READY)
+	$(BIN)/python -m pytest -n auto tests/install
+
+lint: $(DEV_READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
-benchmark: $(READY)
+benchmark: $(DEV_READY)
 	$(BIN)/python -m benchmarks.fits
 	$(BIN)/python -m benchmarks.mutants
 	$(BIN)/python -m benchmarks.grading
 
-# Needs uv.
+# Needs uv. The second lock is a subset of the first, at the same versions.
 lock:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-annotate \
-		--custom-compile-command "make lock" --quiet --output-file requirements.txt
+	$(LOCK) --all-extras --output-file requirements-dev.txt
+	$(LOCK) --extra notebooks --constraint requirements-dev.txt --output-file requirements.txt
