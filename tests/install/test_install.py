@@ -1,39 +1,38 @@
 """Installing into new environments, as instructors and students do. Run by `make test-install`."""
 
-import os
-import subprocess
 import sys
 import zipfile
 
-import pytest
-
-from autograde.commands import publishing
+from tests.install.student import environment_with, run
 from tests.support import PS4, ROOT, Classroom, dump, solved
 
 
-def run(*line, cwd):
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    done = subprocess.run(line, cwd=cwd, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+def wheel_of(source, folder):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, source, cwd=folder.parent)
+    [wheel] = folder.glob("*.whl")
+    return wheel
 
 
-def environment_with(folder, requirement):
-    run(sys.executable, "-m", "venv", folder / "env", cwd=folder)
-    scripts = folder / "env" / "bin"
-    pinned = ["--constraint", ROOT / "requirements.txt"]
-    run(
-        scripts / "python", "-m", "pip", "install", "--no-compile", *pinned, requirement, cwd=folder
-    )
-    return scripts
+def checksums(wheel):
+    with zipfile.ZipFile(wheel) as contents:
+        return {entry.filename: entry.CRC for entry in contents.infolist()}
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_a_new_course_builds_and_grades(tmp_path, source):
-    if source == "wheel":
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, ROOT, cwd=tmp_path)
-    requirement = next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}")
-    scripts, course = environment_with(tmp_path, requirement), tmp_path / "my course"
+def test_a_git_url_installs_the_same_files_as_a_wheel(tmp_path):
+    # A repository of the files as they are, so that uncommitted edits are on both sides.
+    repository = tmp_path / "repository.git"
+    run("git", "init", "--bare", repository, cwd=tmp_path)
+    git = ["git", f"--git-dir={repository}", f"--work-tree={ROOT}"]
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    run(*git, "add", "--all", cwd=ROOT)
+    run(*git, *author, "commit", "--no-gpg-sign", "--message=Snapshot", cwd=ROOT)
+    from_git = wheel_of(f"git+{repository.as_uri()}", tmp_path / "git")
+    assert checksums(from_git) == checksums(wheel_of(ROOT, tmp_path / "wheel"))
+
+
+def test_a_new_course_builds_and_grades(tmp_path):
+    scripts = environment_with(tmp_path, wheel_of(ROOT, tmp_path / "wheel"))
+    course = tmp_path / "my course"
     run(scripts / "course", "init", course, cwd=tmp_path)
     assert '"change me"' not in (course / "course.toml").read_text()
     run(scripts / "course", "book", cwd=course)
@@ -60,20 +59,6 @@ def test_a_new_course_builds_and_grades(tmp_path, source):
 
 
 def test_the_student_pack_works_by_itself(tmp_path):
-    (tmp_path / "course").mkdir()
-    publishing.release(Classroom(tmp_path / "course").course, None)
-    zipfile.ZipFile(tmp_path / "course/classroom/student-pack.zip").extractall(
-        tmp_path / "Übungen 1"
-    )
-    pack = tmp_path / "Übungen 1" / "student-pack"
-    scripts = environment_with(tmp_path, pack)
-    installed = run(scripts / "python", "-m", "pip", "freeze", cwd=pack).lower()
-    assert not any(name in installed for name in ("nbgrader", "sphinx", "racer", "pydantic"))
-
-    (pack / PS4 / f"{PS4}.ipynb").write_bytes(dump(solved()))
-    (pack / "chapter.ipynb").write_bytes(
-        (ROOT / "chapters/08_logistic_regression.ipynb").read_bytes()
-    )
-    execute = [scripts / "jupyter-nbconvert", "--execute", "--to=notebook", "--stdout"]
-    assert "Ready to hand in" in run(*execute, f"{PS4}/{PS4}.ipynb", cwd=pack)
-    assert "fp-interactive" in run(*execute, "chapter.ipynb", cwd=pack)
+    Classroom(tmp_path).command("release")
+    script, pack = ROOT / "tests/install/student.py", tmp_path / "classroom/student-pack.zip"
+    assert f"{PS4}: Ready to hand in" in run(sys.executable, script, pack, cwd=tmp_path)
