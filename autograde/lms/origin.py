@@ -18,7 +18,7 @@ class Origin:
     """Who handed a submission in, when, and by which way."""
 
     name: str = ""
-    system: str = ""  # "moodle", "canvas", "ilias", or empty
+    system: str = ""  # the name of a `System`; empty for plain folders and the exchange
     people: tuple[Person, ...] = ()  # more than one for a team
     places: tuple[str, ...] = ()  # the names under which the LMS takes feedback back
     time: datetime | None = None

@@ -2,67 +2,51 @@
 
 import csv
 import io
-import json
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from autograde.errors import CourseError
 from autograde.lms.people import fold
+from autograde.text import decode
 
 _TITLE_ROWS = 20  # how far down the headings may be
 
+Changes = Mapping[tuple[int, int], str | float]  # new values, by row and column
 
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a table is written as text."""
+
+    encoding: str = "utf-8"
+    delimiter: str = ","
+    newline: str = "\r\n"
+    quote_all: bool = False
+    decimal_comma: bool = False
+
+
+@dataclass(frozen=True)
 class Sheet:
-    """A CSV or xlsx file. `is_header` tells the row of headings from the titles above it."""
+    """A CSV file, or one page of an xlsx workbook. Rows and columns count from 0."""
 
-    def __init__(self, path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> None:
-        self.path, data = path, path.read_bytes()
-        self._book: Any = None
-        if data.startswith(b"\xd0\xcf\x11\xe0"):
-            raise CourseError(f"{path} is in Excel's old format. Save it as .xlsx or as CSV.")
-        for rows in self._worksheets(data) if data.startswith(b"PK") else self._dialects(data):
-            for self.header, row in enumerate(rows[:_TITLE_ROWS]):
-                if is_header([fold(cell) for cell in row]):
-                    self._rows, self.headings = rows, [cell.strip() for cell in row]
-                    return
-        raise CourseError(f"{path} has no row of headings that can be used. It needs {wanted}.")
+    path: Path
+    cells: list[list[str]]
+    header: int = 0  # the row of headings
+    dialect: Dialect = Dialect()
+    workbook: bytes = b""
+    page: int = 0
 
-    def _worksheets(self, data: bytes) -> Iterator[list[list[str]]]:
-        import openpyxl  # slow to import
+    @property
+    def headings(self) -> list[str]:
+        return [cell.strip() for cell in self.cells[self.header]]
 
-        try:
-            self._book = openpyxl.load_workbook(io.BytesIO(data))
-            values = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
-        except (zipfile.BadZipFile, KeyError, ValueError, OSError):
-            raise CourseError(
-                f"{self.path} is not an xlsx workbook. Save it as one, or as CSV."
-            ) from None
-        for page, cached in zip(self._book.worksheets, values.worksheets, strict=True):
-            self._page = page
-            typed = page.iter_rows(values_only=True)
-            yield [
-                [_text(raw if value is None else value) for raw, value in zip(*pair, strict=True)]
-                for pair in zip(typed, cached.iter_rows(values_only=True), strict=True)
-            ]
-
-    def _dialects(self, data: bytes) -> Iterator[list[list[str]]]:
-        self._encoding: str = json.detect_encoding(data)
-        try:
-            text = data.decode(self._encoding)
-        except UnicodeDecodeError:  # other code pages come back byte for byte too
-            self._encoding, text = "cp1252", data.decode("cp1252", "surrogateescape")
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        for self._delimiter in ",;\t|":
-            try:
-                lines = io.StringIO(text, newline="")
-                padded = f'{self._delimiter} "' in text  # as typed by hand
-                yield list(csv.reader(lines, delimiter=self._delimiter, skipinitialspace=padded))
-            except csv.Error as error:
-                raise CourseError(f"{self.path} cannot be read as CSV: {error}.") from None
+    def has(self, *names: str) -> bool:
+        """Whether the sheet has any of these headings."""
+        return not set(map(fold, self.headings)).isdisjoint(map(fold, names))
 
     def column(self, *names: str) -> int | None:
         """The column with the first of these headings that the sheet has."""
@@ -78,13 +62,17 @@ class Sheet:
 
     def rows(self) -> list[int]:
         """The rows below the headings that hold anything, and are not the headings again."""
-        below = range(self.header + 1, len(self._rows))
-        headings = self._rows[self.header]
-        return [i for i in below if "".join(self._rows[i]).strip() and self._rows[i] != headings]
+        below = range(self.header + 1, len(self.cells))
+        headings = self.cells[self.header]
+        return [i for i in below if "".join(self.cells[i]).strip() and self.cells[i] != headings]
 
     def get(self, row: int, column: int | None) -> str:
-        cells = self._rows[row]
+        cells = self.cells[row]
         return cells[column].strip() if column is not None and column < len(cells) else ""
+
+    def under(self, row: int, *headings: str) -> str:
+        """A row's cell in the column with the first of these headings."""
+        return self.get(row, self.column(*headings))
 
     def where(self, row: int, column: int | None = None) -> str:
         heading = "" if column is None else f", column {self.headings[column]}"
@@ -97,50 +85,102 @@ class Sheet:
             return None
         if grouped := re.fullmatch(r"\d{1,3}([.,\s])\d{3}(?!\1)[.,]\d+", text):  # as 1,250.00
             text = text.replace(grouped[1], "")
-        ambiguous = not self._book and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
+        ambiguous = not self.workbook and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
         if ambiguous or not re.fullmatch(r"\+?\d+([.,]\d*)?([eE][+-]?\d+)?", text):
             problem = "could be read in two ways" if ambiguous else "is not a plain number"
             raise CourseError(f"{self.where(row, column)}: {text} {problem}. Pass --maximum.")
         return float(text.replace(",", "."))
 
-    def put(self, row: int, column: int, value: str | float, decimal_comma: bool = False) -> None:
-        text = value if isinstance(value, str) else f"{value:.2f}".replace(".", ".,"[decimal_comma])
-        cells = self._rows[row]
-        cells.extend([""] * (column + 1 - len(cells)))
-        cells[column] = text
-        if self._book:
-            cell = self._page.cell(
-                row + 1, column + 1, value if isinstance(value, str) else round(value, 2)
-            )
-            if isinstance(value, str):
-                cell.data_type = "s"
-
-    def uses_decimal_comma(self, columns: list[int | None]) -> bool:
-        """As the numbers in these columns do. If none tells, as the separator suggests."""
+    def with_decimals_of(self, columns: Sequence[int | None]) -> "Sheet":
+        """The sheet, set to write the decimal mark of these columns, or else of its separator."""
         cells = " ".join(self.get(row, column) for row in self.rows() for column in columns)
-        if found := re.search(r"\d([.,])\d+(?![\d.,])", cells):
-            return found[1] == ","
-        return not self._book and self._delimiter == ";"
+        found = re.search(r"\d([.,])\d+(?![\d.,])", cells)
+        comma = found[1] == "," if found else self.dialect.delimiter == ";"
+        return replace(self, dialect=replace(self.dialect, decimal_comma=comma))
 
-    def to_bytes(self, suffix: str) -> bytes:
-        """The sheet in the format that it came in, or a workbook as CSV if `suffix` asks for it."""
-        if self._book and suffix.lower() != ".csv":
-            buffer = io.BytesIO()
-            self._book.save(buffer)
-            return buffer.getvalue()
+    def written(self, changes: Changes, suffix: str) -> bytes:
+        """The changed sheet in the format that it came in. A workbook becomes CSV for `.csv`."""
+        if self.workbook and suffix.lower() != ".csv":
+            return self._as_workbook(changes)
         if suffix.lower() == ".xlsx":
             raise CourseError(f"{self.path} is a CSV file, so --out must not end in .xlsx.")
-        text = io.StringIO()
-        if self._book:
-            csv.writer(text).writerows(self._rows[self.header :])
-            return text.getvalue().encode()
-        csv.writer(text, delimiter=self._delimiter, lineterminator=self._newline).writerows(
-            self._rows
-        )
-        return text.getvalue().encode(self._encoding, "surrogateescape")
+        rows = self._changed(changes)
+        return self._as_text(rows[self.header :] if self.workbook else rows)
+
+    def _changed(self, changes: Changes) -> list[list[str]]:
+        rows = [list(row) for row in self.cells]
+        mark = "," if self.dialect.decimal_comma else "."
+        for (row, column), value in changes.items():
+            rows[row].extend([""] * (column + 1 - len(rows[row])))
+            text = value if isinstance(value, str) else f"{value:.2f}".replace(".", mark)
+            rows[row][column] = text
+        return rows
+
+    def _as_text(self, rows: list[list[str]]) -> bytes:
+        text, dialect = io.StringIO(), self.dialect
+        csv.writer(
+            text,
+            delimiter=dialect.delimiter,
+            lineterminator=dialect.newline,
+            quoting=csv.QUOTE_ALL if dialect.quote_all else csv.QUOTE_MINIMAL,
+        ).writerows(rows)
+        return text.getvalue().encode(dialect.encoding)
+
+    def _as_workbook(self, changes: Changes) -> bytes:
+        import openpyxl  # slow to import
+
+        book, buffer = openpyxl.load_workbook(io.BytesIO(self.workbook)), io.BytesIO()
+        for (row, column), value in changes.items():
+            book.worksheets[self.page].cell(row + 1, column + 1, value)
+        book.save(buffer)
+        return buffer.getvalue()
 
 
-def _text(value: object) -> str:
+def find_sheet(path: Path, usable: Callable[[Sheet], bool]) -> Sheet | None:
+    """The first `usable` reading of a file, over its pages, separators and rows of titles."""
+    data = path.read_bytes()
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise CourseError(f"{path} is in Excel's old format. Save it as .xlsx or as CSV.")
+    for table in _pages(path, data) if data.startswith(b"PK") else _dialects(path, data):
+        for header in range(min(len(table.cells), _TITLE_ROWS)):
+            if usable(sheet := replace(table, header=header)):
+                return sheet
+    return None
+
+
+def _pages(path: Path, data: bytes) -> Iterator[Sheet]:
+    import openpyxl  # slow to import
+
+    try:
+        typed = openpyxl.load_workbook(io.BytesIO(data))
+        computed = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+    except (zipfile.BadZipFile, KeyError, ValueError, OSError):
+        raise CourseError(f"{path} is not an xlsx workbook. Save it as one, or as CSV.") from None
+    for number, page in enumerate(typed.worksheets):
+        rows = zip(page.values, computed.worksheets[number].values, strict=True)
+        cells = [list(map(_cell_text, *pair)) for pair in rows]
+        yield Sheet(path, cells, workbook=data, page=number)
+
+
+def _cell_text(typed: object, computed: object) -> str:
+    value = typed if computed is None else computed
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else value.isoformat() if isinstance(value, datetime) else str(value)
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return "" if value is None else str(value)
+
+
+def _dialects(path: Path, data: bytes) -> Iterator[Sheet]:
+    text = decode(data)
+    if text is None:
+        raise CourseError(f"{path} is not text. Save it as CSV in UTF-8, or as .xlsx.")
+    newline = "\r\n" if "\r\n" in text.content else "\n"
+    for delimiter in ",;\t|":
+        lines = io.StringIO(text.content, newline="")
+        padded = f'{delimiter} "' in text.content  # as typed by hand
+        try:
+            cells = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=padded))
+        except csv.Error as error:
+            raise CourseError(f"{path} cannot be read as CSV: {error}.") from None
+        yield Sheet(path, cells, dialect=Dialect(text.encoding, delimiter, newline))

@@ -1,102 +1,113 @@
 """Grades and feedback in the form that an LMS takes back."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from autograde.assignment.master import Master
+from autograde.assignment.release import zipped
 from autograde.errors import CourseError
+from autograde.lms import Roster
 from autograde.lms.people import fold
-from autograde.lms.roster import Entry, Roster
-from autograde.publish.feedback import Row, feedback_path
-from autograde.record.results import Results
+from autograde.lms.registry import system_of
+from autograde.lms.system import MAXIMUM, Entry, Options
+from autograde.publish.grades import Grade
+from autograde.text import printable
 
-_GRADE = ("Grade", "Bewertung", "mark", "score", "points", "Punkte")
-_MAXIMUM = ("Maximum Grade", "Bestwertung", "max_score", "maximum")
+__all__ = ["Export", "Options", "prepare"]
 
 
 @dataclass(frozen=True)
-class Options:
-    column: str | None = None
-    maximum: float | None = None
-    partial: bool = False
-    pass_percent: float | None = None
-    feedback_folder: str | None = None
+class Export:
+    """What to write, and what to tell the instructor."""
+
+    files: dict[Path, bytes]
+    exported: list[str]  # the students whose grade is in the sheet
+    summary: str
+    warnings: list[str]
+    steps: list[str]
 
 
-@dataclass
-class Outcome:
-    """How many rows were filled in, and who was left as they were, by reason."""
-
-    heading: str
-    filled: int = 0
-    left: dict[str, list[str]] = field(default_factory=dict)
-
-    def skip(self, reason: str, who: str) -> None:
-        self.left.setdefault(reason, []).append(who)
-
-
-def fill(
-    roster: Roster, matches: Mapping[Entry, str], master: Master, rows: list[Row], options: Options
-) -> Outcome:
-    """Write each finished score into the sheet, scaled to its maximum. No other cell changes."""
-    sheet, grades = roster.sheet, {row["student"]: row for row in rows}
+def prepare(
+    roster: Roster,
+    grades: Sequence[Grade],
+    master: Master,
+    feedback: Callable[[str], bytes],
+    options: Options,
+    out: Path,
+) -> Export:
+    """The sheet with each finished score, scaled to its maximum, and the zip of feedback."""
+    by_student = {grade.student: grade for grade in grades}
+    matches = roster.match({g.student: g.origin for g in grades if g.status != "missing"})
+    if not matches:
+        raise CourseError(
+            f"No row of {roster.sheet.path.name} fits a submission of {master.name}. Is it the "
+            "sheet of the same assignment as the download?"
+        )
     column = _grade_column(roster, master, options)
-    outcome = Outcome(sheet.headings[column])
-    comma = sheet.uses_decimal_comma([column, sheet.column(*_MAXIMUM)])
+    sheet = roster.sheet.with_decimals_of([column, roster.sheet.column(*MAXIMUM)])
+    changes: dict[tuple[int, int], str | float] = {}
+    listed, exported = defaultdict(list), []
     for entry in roster.entries:
-        row = grades.get(matches.get(entry, ""))
-        if row is None or row["status"] == "missing":
-            outcome.skip("In the sheet, but with no submission", entry.label)
-        elif row["score"] is None:
-            outcome.skip("Could not be read, so not graded", entry.label)
+        grade = by_student.get(matches.get(entry, ""))
+        if grade is None:
+            listed["In the sheet, but with no submission"].append(entry.label)
+        elif grade.score is None:
+            listed["Could not be read, so not graded"].append(entry.label)
         elif sheet.get(entry.row, column).upper() == "EX":
-            outcome.skip("Excused in the sheet", entry.label)
-        elif row["unmarked"] and not options.partial:
-            outcome.skip("Still to be marked (run course mark, or pass --partial)", entry.label)
+            listed["Excused in the sheet"].append(entry.label)
+        elif grade.unmarked and not options.partial:
+            listed["Still to be marked (run course mark, or pass --partial)"].append(entry.label)
         else:
-            score, out_of = float(row["score"]), float(row["max_score"] or 1)
+            out_of = grade.max_score or 1
             top = options.maximum or _maximum(roster, entry, column) or out_of
-            grade = max(round(score / out_of * top, 2), 0)
-            if grade > top and roster.system == "moodle":  # which would skip the row
-                outcome.skip("Filled in, but cut down to the maximum", entry.label)
-                grade = top
-            sheet.put(entry.row, column, grade, comma)
-            if roster.system == "ilias":
-                _complete_ilias(roster, entry, 100 * score / out_of, options.pass_percent)
-            if row["unmarked"]:
-                outcome.skip("Filled in, though not fully marked", entry.label)
-            outcome.filled += 1
-    for student, row in grades.items():
-        if row["status"] != "missing" and student not in matches.values():
-            outcome.skip("Handed in, but with no row in the sheet", str(student))
-    return outcome
+            points = max(round(grade.score / out_of * top, 2), 0)
+            if points > top and not roster.system.allows_extra_credit:
+                listed["Filled in, but cut down to the maximum"].append(entry.label)
+                points = top
+            changes[entry.row, column] = points
+            changes |= roster.system.beside_grade(sheet, entry, 100 * grade.score / out_of, options)
+            if grade.unmarked:
+                listed["Filled in, though not fully marked"].append(entry.label)
+            exported.append(grade.student)
+    for grade in grades:
+        if grade.status != "missing" and grade.student not in matches.values():
+            listed["Handed in, but with no row in the sheet"].append(grade.student)
+
+    archive = out.with_name(f"{out.stem}-feedback.zip")
+    pages = zipped(_feedback_files(grades, master, feedback, options))
+    warnings = [f"{why} ({len(who)}): {printable('; '.join(who))}" for why, who in listed.items()]
+    return Export(
+        {out: sheet.written(changes, out.suffix), archive: pages},
+        sorted(set(exported)),
+        f"Filled in {len(exported)} of {len(roster.entries)} rows of the column "
+        f"{sheet.headings[column]}.",
+        warnings + roster.system.advice(options),
+        [f"Sheet:    {out}", f"Feedback: {archive}"],
+    )
 
 
-def feedback_files(
-    master: Master, students: set[str], options: Options
+def _feedback_files(
+    grades: Sequence[Grade], master: Master, feedback: Callable[[str], bytes], options: Options
 ) -> Iterator[tuple[str, bytes]]:
-    """The entries of the feedback zip, named as each student's LMS expects."""
-    name = f"{master.name}-feedback.html"
-    top = options.feedback_folder or f"multi_feedback_{master.name}_0"
-    if not re.fullmatch(r"[^/\\.][^/\\]*", top):
-        raise CourseError("--feedback-folder takes the name of one folder, not a path.")
-    for result in Results(master.key.course, master.name):
-        if result.student in students and result.status != "missing":
-            page = feedback_path(master, result.student).read_bytes()
-            for place in result.origin.places or [result.student]:
-                paths = {"canvas": f"{place}{name}", "ilias": f"{top}/{place}/{name}"}
-                yield paths.get(result.origin.system, f"{place}/{name}"), page
+    for grade in grades:
+        if grade.status != "missing" and (options.partial or not grade.unmarked):
+            system = system_of(grade.origin)
+            for place in grade.origin.places or [grade.student]:
+                yield system.feedback_path(place, master.name, options), feedback(grade.student)
 
 
 def _grade_column(roster: Roster, master: Master, options: Options) -> int:
     sheet = roster.sheet
-    # Canvas follows each title with its number, and would make a new assignment of an unknown one.
     titles = {
         i: m[1] for i, h in enumerate(sheet.headings) if (m := re.fullmatch(r"(.*?)\s*\(\d+\)", h))
     }
     wanted = [options.column] if options.column else [master.name, master.title]
-    found = sheet.column(*wanted, *([] if options.column or roster.system == "canvas" else _GRADE))
+    found = sheet.column(*wanted)
+    if found is None and not options.column:
+        found = roster.system.grade_column(sheet)
     if found is not None:
         return found
     fits = [i for i, title in titles.items() if fold(title) in map(fold, wanted)]
@@ -115,28 +126,10 @@ def _grade_column(roster: Roster, master: Master, options: Options) -> int:
 
 
 def _maximum(roster: Roster, entry: Entry, column: int) -> float | None:
-    sheet = roster.sheet
-    if roster.system == "canvas":
-        # "Points Possible", in whatever language: the row above the students that has a number.
-        above = [row for row in sheet.rows() if row < roster.entries[0].row]
-        rows = [row for row in above if sheet.get(row, column)[:1].isdigit()]
-        top = sheet.number(rows[0], column) if rows else None
-    else:
-        top = sheet.number(entry.row, sheet.column(*_MAXIMUM))
-    if not top and roster.system in ("moodle", "canvas"):
+    top = roster.system.maximum(roster.sheet, entry, column)
+    if not top and roster.system.states_maximum:
         raise CourseError(
-            f"{sheet.where(entry.row)}: the sheet gives no maximum grade above 0. Pass --maximum."
+            f"{roster.sheet.where(entry.row)}: the sheet gives no maximum grade above 0. Pass "
+            "--maximum."
         )
     return top
-
-
-def _complete_ilias(roster: Roster, entry: Entry, percent: float, passing: float | None) -> None:
-    sheet = roster.sheet
-    update, status = sheet.column("update"), sheet.column("status")
-    if update is None:
-        raise CourseError(
-            f"{sheet.path.name} lacks the column update, without which ILIAS applies no row."
-        )
-    sheet.put(entry.row, update, "1")
-    if passing is not None and status is not None:
-        sheet.put(entry.row, status, "passed" if percent >= passing - 1e-9 else "failed")

@@ -1,8 +1,6 @@
 """From an LMS download to its filled-in sheet. The students and the files are simulated."""
 
-import csv
 import io
-import os
 import unicodedata
 import zipfile
 
@@ -11,21 +9,12 @@ import pytest
 
 from autograde.commands import outputs
 from autograde.errors import CourseError
-from autograde.intake import archive
-from autograde.intake import download as intake
 from autograde.publish.export import Options
+from tests.lms.support import read, table, zipped
 from tests.support import PS4, Classroom, blank, command, dump, sandbox_flags, solved, words
 
 FILE = f"{PS4}.ipynb"
 SHORT = "def predict(*_):\n    return '<script>alert(1)</script>'"
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as file:
-        for name, content in members.items():
-            file.writestr(name, dump(content) if isinstance(content, dict) else content)
-    return buffer.getvalue()
 
 
 def graded(folder, members, settings=""):
@@ -42,104 +31,8 @@ def export(classroom, content, suffix=".csv", **options):
     return out.read_bytes()
 
 
-def table(rows, delimiter=","):
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue()
-
-
-def read(data, delimiter=",", encoding="utf-8"):
-    return list(csv.reader(io.StringIO(data.decode(encoding), newline=""), delimiter=delimiter))
-
-
 def feedback_names(classroom):
     return sorted(zipfile.ZipFile(classroom.root / "filled-feedback.zip").namelist())
-
-
-def students(tmp_path, *names):
-    (tmp_path / "d.zip").write_bytes(zipped(dict.fromkeys(names, b"x")))
-    found = intake.collect(tmp_path / "d.zip", PS4, [PS4, "ps1"])
-    return {s.student: [file.path for file in s.files] for s in found.submissions}
-
-
-@pytest.mark.parametrize(
-    ("names", "expected"),
-    [
-        (["A B_7_assignsubmission_file/a.ipynb", "__MACOSX/._x"], {"A B_7": ["a.ipynb"]}),
-        (["all/A_B_7_assignsubmission_file_/x/a.ipynb"], {"A_B_7": ["x/a.ipynb"]}),
-        (["Participant_7_assignsubmission_file_a_1_2_.ipynb"], {"Participant_7": ["a_1_2_.ipynb"]}),
-        (["doej_LATE_12_90_a_1_2_b.ipynb"], {"doej_12": ["a_1_2_b.ipynb"]}),
-        (
-            ["doej_12_90_a.ipynb", "roej_13_text.html"],
-            {"doej_12": ["a.ipynb"], "roej_13": ["text.html"]},
-        ),
-        (["LATE_anon_x7Qp_90_a.ipynb"], {"anon_x7Qp": ["a.ipynb"]}),
-        (["Blatt 4/Abgaben/van_Dam_Jo_u1x_55/a.ipynb"], {"van_Dam_Jo_u1x_55": ["a.ipynb"]}),
-        (["ada/ps4_logistic/a.ipynb", "ada/ps1/b.ipynb"], {"ada": ["a.ipynb"]}),
-        (["class/ada/a.ipynb", "class/bob/b.ipynb"], {"ada": ["a.ipynb"], "bob": ["b.ipynb"]}),
-        (["ada.ipynb", "bob.zip", "notes.txt"], {"ada": ["ada.ipynb"], "bob": ["bob.zip"]}),
-        (
-            ["ada/hw_1_2_x.ipynb", "bob/hw_1_2_x.ipynb"],
-            {"ada": ["hw_1_2_x.ipynb"], "bob": ["hw_1_2_x.ipynb"]},
-        ),
-        (
-            ["ada/a.ipynb", "cy/Cy_1_assignsubmission_file/a.ipynb"],
-            {"ada": ["a.ipynb"], "cy": ["Cy_1_assignsubmission_file/a.ipynb"]},
-        ),
-        (["ada\\a.ipynb", "bob\\b.ipynb"], {"ada": ["a.ipynb"], "bob": ["b.ipynb"]}),
-        (
-            [f"ada+{PS4}+2027-01-0{day} 10:00:00.0 UTC+r/{day}.ipynb" for day in (2, 1)]
-            + ["ada+ps1+2027-01-05 10:00:00.0 UTC+r/other.ipynb"],
-            {"ada": ["2.ipynb"]},
-        ),
-    ],
-)
-def test_layouts(tmp_path, names, expected):
-    assert students(tmp_path, *names) == expected
-
-
-@pytest.mark.parametrize("name", ["../x/a.ipynb", "/x/a.ipynb", "C:\\x\\a.ipynb", "a/../../b"])
-def test_an_archive_that_escapes_is_refused(tmp_path, name):
-    with pytest.raises(CourseError, match="leads out of its folder"):
-        students(tmp_path, "ada/a.ipynb", name)
-
-
-@pytest.mark.parametrize(
-    ("names", "message"),
-    [
-        ([f"class/{PS4}_ada.ipynb", f"class/{PS4}_bob.ipynb"], "one student or a class"),
-        (["Cy_1_assignsubmission_file/a.ipynb", "ada/a.ipynb"], "ada/a.ipynb is not named like"),
-    ],
-)
-def test_an_unclear_layout_is_refused(tmp_path, names, message):
-    with pytest.raises(CourseError, match=message):
-        students(tmp_path, *names)
-
-
-def test_a_download_cannot_name_a_student_outside_the_classroom(tmp_path):
-    names = [f"..+{PS4}+2027-01-01 10:00:00 UTC/a.ipynb", f"ada+{PS4}+2027-01-01 10:00:00 UTC/a"]
-    assert list(students(tmp_path, *names)) == ["ada"]
-
-
-def test_a_locked_folder_is_unreadable_and_stops_nobody(tmp_path, monkeypatch):
-    def scandir(path, real=os.scandir):
-        if str(path).endswith("bob"):
-            raise PermissionError(13, "Permission denied", str(path))
-        return real(path)
-
-    classroom = Classroom(tmp_path)
-    for student in ("ada", "bob"):
-        classroom.hand_in(student, blank())
-    monkeypatch.setattr(os, "scandir", scandir)
-    grades = classroom.grade()
-    assert grades["ada"]["status"] == "graded" and "Permission denied" in grades["bob"]["note"]
-
-
-def test_an_archive_that_is_too_large_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "MAX_DOWNLOAD_MB", 1)
-    (tmp_path / "d.zip").write_bytes(zipped({"ada/a.ipynb": bytes(2**21)}))
-    with pytest.raises(CourseError, match="more than 1 MB"):
-        intake.collect(tmp_path / "d.zip", PS4, [])
 
 
 # Moodle
