@@ -8,7 +8,7 @@ LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-ann
 	--custom-compile-command "make lock" --quiet
 
 .PHONY: all setup setup-dev test test-all test-slow test-sweeps test-book test-install \
-	lint benchmark lock
+	lint docs benchmark lock
 # Each test target already uses every core.
 .NOTPARALLEL:
 
@@ -53,6 +53,9 @@ lint: $(DEV_READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/python -m autograde.reference > docs/commands.md
 
 benchmark: $(DEV_READY)
 	$(BIN)/python -m benchmarks.fits

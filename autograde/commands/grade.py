@@ -6,17 +6,17 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograde import pipeline
+from autograde import lms, pipeline
 from autograde.assignment.load import Assignment
 from autograde.commands.scaffold import installed_template
 from autograde.commands.terminal import progress, say, short, table, warn
 from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
 from autograde.intake.download import Submission, collect
-from autograde.lms import times
 from autograde.publish.feedback import grades_path, publish
 from autograde.publish.grades import Grade, check_extensions
 from autograde.publish.table import grade_row, shown
+from autograde.record import sheets
 from autograde.record.record import open_record
 from autograde.record.results import Results
 from autograde.run import executors
@@ -40,7 +40,9 @@ def grade(assignment: Assignment, path: Path | None, options: Options) -> list[G
     course, scheme = assignment.course, ByKey(assignment)
     source = path or course.classroom / "submitted"
     submissions = _submissions(assignment, source, is_given=path is not None)
-    stated_times = times.read(options.times_sheet, course.settings) if options.times_sheet else None
+    roster = lms.read_sheet(options.times_sheet) if options.times_sheet else None
+    if roster:
+        roster.times()  # an unclear one stops the run before anything is graded
     # An installed package carries a copy of the solutions, for `course init`.
     secrets = (course.root, course.classroom, source.resolve(), *installed_template())
     sandbox = Sandbox(options.mode, tuple(map(str, secrets)))
@@ -49,8 +51,8 @@ def grade(assignment: Assignment, path: Path | None, options: Options) -> list[G
         say(f"Protections: {executor.protections}.")
         steps = pipeline.grade(submissions, record, scheme, executor, sandbox, options.force)
         run = list(progress(steps, "Grading", len(submissions) or None))
-        warnings = times.apply(stated_times, record.results) if stated_times else []
-        warnings += check_extensions(record) + times.unknown(course, assignment.name)
+        warnings = sheets.remember_times(roster, record.results, course.settings) if roster else []
+        warnings += check_extensions(record) + sheets.unknown_times(course, assignment.name)
         grades = publish(record)
 
     counts = Counter(grade.status for grade in grades)

@@ -4,60 +4,44 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from autograde import files
+from autograde import files, lms
 from autograde.assignment.load import Assignment, load_assignment
 from autograde.commands.terminal import say, short, table, warn
 from autograde.course import Course
 from autograde.errors import CourseError
-from autograde.lms import times
-from autograde.lms.roster import Roster
-from autograde.publish import export as lms
 from autograde.publish import report as class_report
 from autograde.publish import totals as term
-from autograde.publish.feedback import publish
+from autograde.publish.export import Options, prepare
+from autograde.publish.feedback import feedback_path, publish
 from autograde.publish.grades import Grade, check_extensions, grades_of
-from autograde.publish.table import grade_row, shown, write_csv
+from autograde.publish.table import Value, shown, write_csv
+from autograde.record import sheets
 from autograde.record.record import Record, open_record
 from autograde.record.results import Results
 from autograde.scoring.by_key import ByKey
-from autograde.text import printable
 
 
-def export(course: Course, name: str, sheet: Path, out: Path, options: lms.Options) -> None:
+def export(course: Course, name: str, sheet: Path, out: Path, options: Options) -> None:
     """Write the filled-in sheet to `out`, and the feedback zip beside it."""
-    roster = Roster(sheet)
+    roster = lms.read_sheet(sheet)
     if out.exists() and out.samefile(sheet):
         raise CourseError(
             "--out would overwrite the sheet that you downloaded. Choose another name."
         )
     with _graded(course, name) as record:
-        master, results = record.assignment.master, record.results
-        matches = roster.match(results)
-        if not matches:
-            raise CourseError(
-                f"No row of {sheet.name} fits a submission of {name}. Is it the sheet of the same "
-                "assignment as the download?"
-            )
-        roster.remember(matches, results)
-        warnings = check_extensions(record) + times.unknown(course, name)
-        rows = [grade_row(grade)._asdict() for grade in publish(record)]
-        outcome = lms.fill(roster, matches, master, rows, options)
-        ready = {str(row["student"]) for row in rows if options.partial or not row["unmarked"]}
-        feedback = files.zipped(lms.feedback_files(record.assignment, ready, options))
-    archive = out.with_name(f"{out.stem}-feedback.zip")
-    files.write(out, roster.sheet.to_bytes(out.suffix))
-    files.write(archive, feedback)
+        sheets.remember_people(roster, record.results)
+        warnings = check_extensions(record) + sheets.unknown_times(course, name)
 
-    say(
-        f"Filled in {outcome.filled} of {len(roster.entries)} rows of the column {outcome.heading}."
-    )
-    for reason, names in outcome.left.items():
-        warnings.append(f"{reason} ({len(names)}): {'; '.join(map(printable, names))}")
-    if roster.system == "ilias" and not options.feedback_folder:
-        warnings.append("Pass --feedback-folder with the top folder of ILIAS's multi-feedback zip.")
-    for warning in warnings:
+        def feedback(student: str) -> bytes:
+            return feedback_path(record.assignment, student).read_bytes()
+
+        done = prepare(roster, publish(record), record.assignment.master, feedback, options, out)
+    for path, content in done.files.items():
+        files.write(path, content)
+    say(done.summary)
+    for warning in warnings + done.warnings:
         warn(warning)
-    say(f"Sheet:    {out}\nFeedback: {archive}")
+    say("\n".join(done.steps))
 
 
 def report(course: Course, name: str) -> None:
@@ -76,20 +60,31 @@ def write_report(assignment: Assignment, grades: Sequence[Grade]) -> None:
 
 def totals(course: Course) -> None:
     """Write the term's table."""
-    lines = {}
+    grades, maximum = {}, 0.0
     for name in course.names():
         if Results(course, name).students():
             with _graded(course, name) as record:
                 for warning in check_extensions(record):
                     warn(warning)
-                lines[name] = [line for grade in grades_of(record) for line in term.lines(grade)]
-    if not lines:
+                grades[name] = grades_of(record)
+                maximum += record.assignment.master.max_score
+    if not grades:
         raise CourseError("No assignment has been graded yet. Run: course grade NAME PATH")
-    rows, target = term.totals(lines), course.classroom / "totals.csv"
-    columns = ["student", "name", *lines, "total", "max_total", "note"]
-    write_csv(target, columns, ([row.get(column) for column in columns] for row in rows))
+    rows: list[list[Value]] = [
+        [
+            row.student,
+            row.name,
+            *map(row.scores.get, grades),
+            row.total,
+            maximum,
+            "; ".join(row.notes),
+        ]
+        for row in term.totals(grades)
+    ]
+    target = course.classroom / "totals.csv"
+    write_csv(target, ["student", "name", *grades, "total", "max_total", "note"], rows)
     columns = ["student", "name", "total", "max_total", "note"]
-    table(columns, ([shown(row.get(column)) for column in columns] for row in rows))
+    table(columns, ([shown(value) for value in (*row[:2], *row[-3:])] for row in rows))
     say(f"Totals: {short(target)}")
 
 

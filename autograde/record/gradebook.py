@@ -13,6 +13,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import insert, select, update
 
+from autograde import lms
 from autograde.assignment.master import Master
 from autograde.lms.origin import Origin
 
@@ -106,7 +107,7 @@ class Gradebook:
         Manual marks and comments stay. Those on the cells in `changed` are flagged for the marker.
         """
         student = gradebook_id(student)
-        passing = {"lms_user_id": _PASSING if origin.system == "moodle" else None}
+        passing = {"lms_user_id": None if lms.has_lasting_id(origin) else _PASSING}
         if not self.db.scalar(select(api.Student.id).filter_by(id=student)):
             self._insert(api.Student, {"id": student, "last_name": origin.name or None} | passing)
         notebook, before = self._submitted_notebook(student), self.marks(student)

@@ -1,19 +1,18 @@
 """All that is stored about one assignment: results, gradebook and the markers' notebooks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from autograde import files
+from autograde import files, lms
 from autograde.assignment.load import Assignment
 from autograde.errors import CourseError, Unreadable
 from autograde.intake import archive
 from autograde.intake.choose import choose
 from autograde.intake.download import Submission
 from autograde.intake.work import Note
-from autograde.lms.origin import Origin
 from autograde.record import database
 from autograde.record.gradebook import Gradebook, gradebook_id
 from autograde.record.lock import locked
@@ -37,8 +36,8 @@ class Record:
 
         limit = self.assignment.course.settings.limits.notebook_mb
         digest, origin = submission.digest(limit), submission.origin
-        if old and old.origin.people and origin.system != "ilias":  # a sheet may have told us more
-            origin = replace(origin, people=old.origin.people)
+        if old:
+            origin = lms.merged(old.origin, origin)
         if old and old.submission == digest:
             origin = replace(origin, time=origin.time or old.origin.time)
             if not force and origin.receipt == old.origin.receipt and self._stands(old):
@@ -65,12 +64,6 @@ class Record:
         notes = [*result.work.notes, *scored.notes]
         result = replace(result, key=self.key, notes=notes)
         self._store(replace(result, verdicts=scored.verdicts, answers=scored.answers), scored)
-
-    def learn(self, origins: Mapping[str, Origin]) -> None:
-        """Store what a sheet says about who handed in, and when."""
-        for student, origin in origins.items():
-            if result := self.results.get(student):
-                self.results.put(replace(result, origin=origin))
 
     def require_current(self) -> None:
         """For commands that pass grades on, and so must not meet a stale one."""

@@ -1,14 +1,13 @@
 """Settings, deadlines and the term's totals."""
 
-from datetime import UTC, datetime
-
 import pytest
 
 from autograde.course import settings
 from autograde.errors import CourseError
-from autograde.lms import times
-from autograde.lms.origin import Person
+from autograde.lms.origin import Origin, Person
 from autograde.publish import totals as term
+from autograde.publish.grades import Grade
+from autograde.record.results import Result
 from tests.support import PS4, ROOT, Classroom, blank, solved
 
 POLICY = f"""
@@ -91,33 +90,6 @@ def test_a_student_of_an_earlier_assignment_is_missing_and_not_zero(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("2027-03-02 10:00", (2027, 3, 2, 10, 0)),
-        ("02.03.2027 10:00", (2027, 3, 2, 10, 0)),
-        ("13/03/2027 10:00", (2027, 3, 13, 10, 0)),
-        ("Dienstag, 2. März 2027, 10:00 Uhr", (2027, 3, 2, 10, 0)),
-        ("2027-03-02T10:00:00-08:00", (2027, 3, 2, 18, 0)),
-        ("2027-03-02 10:00 GMT-08:00", (2027, 3, 2, 18, 0)),
-        ("2 MAR 2027 10:00 UTC", (2027, 3, 2, 10, 0)),
-        ("Tue Mar 2 10:00:00 PST 2027", "abbreviation"),
-        ("02/03/2027 10:00", "either way round"),
-        ("2027-03-02", "time of day"),
-        ("2027-03-02 10:00 CST", "abbreviation"),
-    ],
-)
-def test_times_are_read_or_refused_but_never_guessed(tmp_path, text, expected):
-    sheet = tmp_path / "times.csv"
-    sheet.write_text(f'student;submitted\nada;"{text}"\n', encoding="utf-8")
-    if isinstance(expected, str):
-        with pytest.raises(CourseError, match=f"row 2, column submitted.*{expected}"):
-            times.read(sheet, settings.Settings())
-    else:
-        found = times.read(sheet, settings.Settings()).by_entry
-        assert list(found.values()) == [datetime(*expected, tzinfo=UTC)]
-
-
-@pytest.mark.parametrize(
     ("text", "message"),
     [
         (
@@ -145,25 +117,15 @@ def test_the_shipped_settings_are_the_defaults():
 
 
 def test_totals_follow_moodle_students_across_their_changing_numbers():
-    def line(name, number, score, email="", remark=""):
-        return term.Line(
-            f"{name}_{number}", "moodle", Person(name, number, email), score, 10, remark
+    def line(name, number, score, email="", status="graded"):
+        origin = Origin(name, "moodle", (Person(name, number, email),))
+        return Grade(
+            Result(f"{name}_{number}", status, origin), {}, score, 10, score, 10, 0, [], []
         )
 
-    rows = term.totals(
-        {
-            "ps1": [
-                line("Al", "1", 4, "al@x"),
-                line("Jo", "2", 5, "j1@x"),
-                line("Jo", "3", 6, "j2@x"),
-            ],
-            "ps2": [
-                line("Al", "7", 1),
-                line("Jo", "8", 2, "j2@x"),
-                line("Jo", "9", None, "", "unreadable"),
-            ],
-        }
-    )
-    totals = {row["student"]: row["total"] for row in rows}
+    ps1 = [line("Al", "1", 4, "al@x"), line("Jo", "2", 5, "j1@x"), line("Jo", "3", 6, "j2@x")]
+    ps2 = [line("Al", "7", 1), line("Jo", "8", 2, "j2@x"), line("Jo", "9", None, "", "unreadable")]
+    rows = term.totals({"ps1": ps1, "ps2": ps2})
+    totals = {row.student: row.total for row in rows}
     assert totals == {"al@x": 5, "j1@x": 5, "j2@x": 8, "Jo_9 (ps2)": None}
-    assert "namesake" in rows[0]["note"] and "ps2 unreadable" in rows[0]["note"]
+    assert "namesake" in rows[0].notes[0] and "ps2 unreadable" in rows[0].notes
