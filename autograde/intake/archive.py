@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import stat
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -11,9 +12,14 @@ from functools import partial
 from pathlib import Path
 
 from autograde.errors import Unreadable
-from autograde.files import printable
+from autograde.text import printable
 
-MAX_DOWNLOAD_MB, MAX_INNER_MB, MAX_ENTRIES = 4096, 256, 50_000
+MAX_DOWNLOAD_MB = 4096
+MAX_INNER_MB = 256
+MAX_ENTRIES = 50_000
+
+_MOST_ARCHIVES = 5  # side by side in a submission
+_UTF8_FLAG = 0x800
 
 _LITTER = re.compile(
     r"(^|/)(__MACOSX|__pycache__|\.git|\.venv|\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*)(/|$)"
@@ -43,7 +49,6 @@ class File:
 
 def in_folder(folder: Path) -> list[File]:
     """Every plain file below `folder`. A link could lead to the solutions, so none is followed."""
-
     files = []
 
     def fail(error: OSError) -> bytes:
@@ -78,38 +83,49 @@ def in_zip(source: Path | bytes, limit_mb: int) -> list[File]:
         raise Unreadable(f"would unpack to more than {limit_mb:,} MB")
     files = []
     for member in members:
-        name = printable(_name(member).replace("\\", "/"))
-        if re.match(r"/|[A-Za-z]:/", name) or ".." in name.split("/"):
-            raise Unreadable(f"has an entry that leads out of its folder: {name}")
-        name = "/".join(part for part in name.split("/") if part not in ("", "."))
-        is_link = member.external_attr >> 28 == 0o12
-        if name and not (member.is_dir() or is_link or _LITTER.search(name)):
-            files.append(File(name, member.file_size, partial(archive.read, member)))
+        path = _inner_path(_name(member))
+        is_link = stat.S_ISLNK(member.external_attr >> 16 & 0xFFFF)
+        if path and not (member.is_dir() or is_link or _LITTER.search(path)):
+            files.append(File(path, member.file_size, partial(archive.read, member)))
     return files
 
 
 def opened(files: list[File], depth: int = 2) -> tuple[list[File], list[str]]:
     """The files with each zip among them replaced by its members, and why any could not be."""
     found, problems = [], []
-    for count, file in enumerate(sorted(files, key=lambda f: not f.name.lower().endswith(".zip"))):
-        if not file.name.lower().endswith(".zip"):
-            found.append(file)
-            continue
+    for count, file in enumerate(filter(_is_archive, files)):
         try:
-            if not depth or count >= 5 or file.size > MAX_INNER_MB * 2**20:
+            if depth == 0 or count >= _MOST_ARCHIVES or file.size > MAX_INNER_MB * 2**20:
                 raise Unreadable("is too large, too deeply nested, or one of too many archives")
-            members = in_zip(file.read(), MAX_INNER_MB)
+            members, inner_problems = opened(_members(file), depth - 1)
         except Unreadable as reason:
             problems.append(f"{file.path} {reason}.")
             continue
-        inner = [replace(m, path=f"{file.path}/{m.path}", upload=file.upload) for m in members]
-        more, reasons = opened(inner, depth - 1)
-        found, problems = found + more, problems + reasons
-    return found, problems
+        found += members
+        problems += inner_problems
+    return found + [file for file in files if not _is_archive(file)], problems
+
+
+def _is_archive(file: File) -> bool:
+    return file.name.lower().endswith(".zip")
+
+
+def _members(file: File) -> list[File]:
+    members = in_zip(file.read(), MAX_INNER_MB)
+    return [replace(m, path=f"{file.path}/{m.path}", upload=file.upload) for m in members]
+
+
+def _inner_path(name: str) -> str:
+    """A member's name as a plain relative path."""
+    name = printable(name.replace("\\", "/"))
+    parts = name.split("/")
+    if re.match(r"/|[A-Za-z]:/", name) or ".." in parts:
+        raise Unreadable(f"has an entry that leads out of its folder: {name}")
+    return "/".join(part for part in parts if part not in ("", "."))
 
 
 def _name(member: zipfile.ZipInfo) -> str:
-    if member.flag_bits & 0x800:
+    if member.flag_bits & _UTF8_FLAG:
         return member.filename
     try:  # macOS and older PHP write UTF-8 without saying so
         return member.filename.encode("cp437").decode()

@@ -13,7 +13,13 @@ from autograde.intake.statements import written_functions
 from autograde.intake.work import Cell, Note, Work
 
 MAX_CANDIDATES = 20
+
 _MAX_HELPER_BYTES = 200_000
+_NEVER_NOTEBOOKS = (
+    *(".py", ".pyc", ".css", ".js", ".checks.json"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg"),
+    *(".csv", ".npy", ".npz"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,20 @@ class _Candidate:
     file: File
     cells: list[Cell]
     notes: list[Note]
+    answered: int  # how many exercises have an answer
+
+    @property
+    def sources(self) -> list[str]:
+        return [cell.source for cell in self.cells]
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    file: File
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.file.path} {self.reason}."
 
 
 def choose(master: Master, files: list[File], limit_mb: int) -> Work:
@@ -32,62 +52,88 @@ def choose(master: Master, files: list[File], limit_mb: int) -> Work:
     """
     expected = f"{master.name}.ipynb"
     files = sorted(files, key=lambda f: (f.name != expected, not _is_notebook(f), f.path))
-    candidates: list[_Candidate] = []
-    refusals: list[tuple[File, str]] = []
-    likely = [file for file in files if _is_notebook(file) or _may_be_notebook(file)]
-    scripts = [file for file in files if file.name.endswith(".py")]
-    for group in (likely, scripts):
-        if any(_answered(master, candidate.cells) for candidate in candidates):
-            break
-        for file in group[:MAX_CANDIDATES]:
-            try:
-                candidates += _read(master, file, limit_mb)
-            except Unreadable as reason:
-                refusals.append((file, f"{file.path} {reason}."))
+    scripts = [file for file in files if _is_script(file)]
+    candidates, refusals = _read_all(master, list(filter(_may_be_notebook, files)), limit_mb)
+    if not any(candidate.answered for candidate in candidates):
+        exports, refused_exports = _read_all(master, scripts, limit_mb)
+        candidates += exports
+        refusals += refused_exports
+    if not candidates and refusals:
+        raise Unreadable(str(refusals[0]))
     if not candidates:
-        others = ", ".join(file.path for file in files[:5])
-        raise Unreadable(refusals[0][1] if refusals else f"There is no notebook among: {others}.")
+        raise Unreadable(f"There is no notebook among: {', '.join(f.path for f in files[:5])}.")
 
-    def rank(candidate: _Candidate) -> tuple[object, ...]:
-        file, answered = candidate.file, _answered(master, candidate.cells)
-        natural = [int(p[:18]) if i % 2 else p for i, p in enumerate(re.split(r"(\d+)", file.path))]
-        by_hand = not _is_checkpoint(file)
-        return answered > 0, by_hand, answered, file.upload, file.name == expected, natural
-
-    best = max(candidates, key=rank)  # of a merge conflict's equal sides, the first
+    # Of a merge conflict's equal sides, this takes the first.
+    best = max(candidates, key=lambda candidate: _rank(candidate, expected))
     notes = list(best.notes)
     if best.file.path != expected:
-        notes.append(
-            Note(f"The notebook was found as {best.file.path}.", _is_checkpoint(best.file))
-        )
-    sources = [cell.source for cell in best.cells]
-    for other in candidates:
-        if [cell.source for cell in other.cells] != sources and not _is_checkpoint(other.file):
-            rival = other.file.path if other.file != best.file else "the other side of the merge"
-            text = f"{best.file.path} was graded, and not {rival}, which differs from it."
-            notes.append(Note(text, attention=True))
-    notes += [Note(why, attention=True) for file, why in refusals if _is_notebook(file)]
+        found = f"The notebook was found as {best.file.path}."
+        notes.append(Note(found, attention=_is_checkpoint(best.file)))
+    notes += _rival_notes(best, candidates)
+    notes += [Note(str(r), attention=True) for r in refusals if _is_notebook(r.file)]
+    return Work(best.cells, _helpers(best.file, scripts), notes)
 
-    folder = PurePosixPath(best.file.path).parent
-    helpers = {
-        file.name: base64.b64encode(file.read()).decode()
-        for file in scripts[:MAX_CANDIDATES]
-        if PurePosixPath(file.path).parent == folder and file.size <= _MAX_HELPER_BYTES
-    }
-    return Work(best.cells, helpers, notes)
+
+def _read_all(
+    master: Master, files: list[File], limit_mb: int
+) -> tuple[list[_Candidate], list[_Refusal]]:
+    candidates, refusals = [], []
+    for file in files[:MAX_CANDIDATES]:
+        try:
+            candidates += _read(master, file, limit_mb)
+        except Unreadable as reason:
+            refusals.append(_Refusal(file, str(reason)))
+    return candidates, refusals
 
 
 def _read(master: Master, file: File, limit_mb: int) -> list[_Candidate]:
     if file.size > limit_mb * 2**20:
         raise Unreadable(f"is larger than {limit_mb} MB (the setting limits.notebook_mb)")
-    if file.name.endswith(".py"):
+    if _is_script(file):
         versions = [reading.read_script(file.read())]
         notes = [Note("A Python file was handed in, in place of the notebook.", attention=True)]
     else:
         versions, notes = reading.read_notebook(file.read())
     if not any(_belongs(master, cells) for cells in versions):
         raise Unreadable(f"does not belong to the assignment {master.name}")
-    return [_Candidate(file, cells, notes) for cells in versions]
+    return [_Candidate(file, cells, notes, _answered(master, cells)) for cells in versions]
+
+
+def _rank(candidate: _Candidate, expected: str) -> tuple[object, ...]:
+    file = candidate.file
+    return (
+        candidate.answered > 0,
+        not _is_checkpoint(file),
+        candidate.answered,
+        file.upload,
+        file.name == expected,
+        _natural_order(file.path),
+    )
+
+
+def _natural_order(path: str) -> list[str | int]:
+    """A key by which "v10" comes after "v9"."""
+    return [int(part[:18]) if part.isdecimal() else part for part in re.split(r"(\d+)", path)]
+
+
+def _rival_notes(best: _Candidate, candidates: list[_Candidate]) -> list[Note]:
+    notes = []
+    for other in candidates:
+        if other.sources != best.sources and not _is_checkpoint(other.file):
+            rival = "the other side of the merge" if other.file == best.file else other.file.path
+            text = f"{best.file.path} was graded, and not {rival}, which differs from it."
+            notes.append(Note(text, attention=True))
+    return notes
+
+
+def _helpers(notebook: File, scripts: list[File]) -> dict[str, str]:
+    """The Python files beside the notebook, in base64."""
+    folder = PurePosixPath(notebook.path).parent
+    return {
+        file.name: base64.b64encode(file.read()).decode()
+        for file in scripts[:MAX_CANDIDATES]
+        if PurePosixPath(file.path).parent == folder and file.size <= _MAX_HELPER_BYTES
+    }
 
 
 def _belongs(master: Master, cells: list[Cell]) -> bool:
@@ -110,8 +156,11 @@ def _is_notebook(file: File) -> bool:
 
 
 def _may_be_notebook(file: File) -> bool:
-    other = ".py .png .jpg .jpeg .gif .svg .csv .npy .npz .pyc .css .js .checks.json"
-    return not file.name.lower().endswith(tuple(other.split()))
+    return _is_notebook(file) or not file.name.lower().endswith(_NEVER_NOTEBOOKS)
+
+
+def _is_script(file: File) -> bool:
+    return file.name.endswith(".py")
 
 
 def _is_checkpoint(file: File) -> bool:

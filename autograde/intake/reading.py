@@ -7,45 +7,49 @@ from typing import Any
 
 from autograde.errors import Unreadable
 from autograde.intake.work import Cell, Note
+from autograde.text import Text, decode, without_surrogates
 
-MAX_DEPTH, MAX_CELLS, MAX_TEXT, MAX_PICTURES = 100, 2000, 1_000_000, 10_000_000
+MAX_DEPTH = 100
+MAX_CELLS = 2000
+MAX_TEXT = 1_000_000  # characters
+MAX_PICTURES = 10_000_000  # characters of base64
 
+_LONGEST_ID = 200
+_ENCODING_NAMES = {"utf-8-sig": "UTF-8 with a byte order mark", "cp1252": "WINDOWS-1252"}
+_CONFLICT_MARKER = re.compile(r"([<|=>])\1{6}(?:\s|$)")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 _OTHER_KINDS = {
-    b"%PDF": "a PDF",
-    b"<": "a web page",
-    b"PK": "an archive or an office document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8": "a picture",
-    b"{\\rtf": "a rich text document",
-    b"version https://git-lfs": "a Git LFS pointer",
+    rb"%PDF": "a PDF",
+    rb"<(?!<<<)": "a web page",
+    rb"PK": "an archive or an office document",
+    rb"\x89PNG|\xff\xd8": "a picture",
+    rb"\{\\rtf": "a rich text document",
+    rb"version https://git-lfs": "a Git LFS pointer",
 }
 
 
 def read_notebook(data: bytes) -> tuple[list[list[Cell]], list[Note]]:
     """The notebook's cells, and what had to be mended. A merge conflict gives two versions."""
-    text, notes = decode(data)
-    start = text.lstrip()[:40].encode()
-    if not start.strip(b"\0"):
-        raise Unreadable("is empty")
-    for mark, kind in _OTHER_KINDS.items():
-        if (data.startswith(mark) or start.startswith(mark)) and not start.startswith(b"<<<<"):
-            raise Unreadable(f"is {kind}, not a notebook")
+    text = _notebook_text(data)
+    notes = []
+    if text.encoding != "utf-8":
+        name = _ENCODING_NAMES.get(text.encoding, text.encoding.upper())
+        notes.append(Note(f"The file was read as {name}."))
 
-    versions, reason = [], None
-    sides = _sides(text)
+    versions: list[list[Cell]] = []
+    reasons = []
+    sides = _sides(text.content)
     for side in sides:
         try:
             cells = _cells(_load(side))
-        except Unreadable as error:
-            reason = error
+        except Unreadable as reason:
+            reasons.append(reason)
             continue
-        inner = [_sides(cell.source) for cell in cells]  # nbdime marks conflicts inside cells
-        for i in (0, -1):
-            version = [replace(c, source=s[i]) for c, s in zip(cells, inner, strict=True)]
+        for version in _sides_within_cells(cells):
             if version not in versions:
                 versions.append(version)
-    if reason and not versions:
-        raise reason
+    if not versions:
+        raise reasons[-1]
     if len(sides) > 1 or len(versions) > 1:
         notes.append(Note("Git's merge markers were removed."))
     return versions, notes
@@ -53,37 +57,49 @@ def read_notebook(data: bytes) -> tuple[list[list[Cell]], list[Note]]:
 
 def read_script(data: bytes) -> list[Cell]:
     """A notebook that was exported as a Python file."""
-    return _cells({"cells": [{"cell_type": "code", "source": decode(data)[0]}]})
+    text = decode(data)
+    if text is None:
+        raise Unreadable("is not text")
+    return _cells({"cells": [{"cell_type": "code", "source": text.content}]})
 
 
-def decode(data: bytes) -> tuple[str, list[Note]]:
-    """The text of a file, with a note if it was not plain UTF-8."""
-    encoding: str = json.detect_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text, encoding = data.decode("cp1252", errors="replace"), "Windows-1252"
-    if encoding == "utf-8":
-        return text, []
-    name = "UTF-8 with a byte order mark" if encoding == "utf-8-sig" else encoding.upper()
-    return text, [Note(f"The file was read as {name}.")]
+def _notebook_text(data: bytes) -> Text:
+    """The text of a file, unless its start shows that it is something else."""
+    text = decode(data)
+    start = text.content.lstrip()[:40].encode() if text else data
+    if not start.strip(b"\0"):
+        raise Unreadable("is empty")
+    for mark, kind in _OTHER_KINDS.items():
+        if re.match(mark, data) or re.match(mark, start):
+            raise Unreadable(f"is {kind}, not a notebook")
+    if text is None:
+        raise Unreadable("is not a notebook")
+    return text
 
 
 def _sides(text: str) -> list[str]:
     """Our side and their side of git's conflict markers, or just `text` if it has none."""
     if "<<<<<<<" not in text:
         return [text]
-    ours, theirs, inside = [], [], ">"
+    parts = {"<": "ours", "|": "ancestor", "=": "theirs", ">": "both"}  # below each marker
+    ours, theirs, part = [], [], "both"
     for line in text.splitlines(keepends=True):
-        marker = re.match(r"([<|=>])\1{6}(?:\s|$)", line)
-        if marker and (marker[1] == "<" or inside != ">"):
-            inside = marker[1]
+        marker = _CONFLICT_MARKER.match(line)
+        if marker and (marker[1] == "<" or part != "both"):
+            part = parts[marker[1]]
             continue
-        if inside in "><":
+        if part in ("both", "ours"):
             ours.append(line)
-        if inside in ">=":
+        if part in ("both", "theirs"):
             theirs.append(line)
     return list(dict.fromkeys(["".join(ours), "".join(theirs)]))
+
+
+def _sides_within_cells(cells: list[Cell]) -> tuple[list[Cell], list[Cell]]:
+    """nbdime marks conflicts inside cells, and leaves the notebook valid."""
+    ours = [replace(cell, source=_sides(cell.source)[0]) for cell in cells]
+    theirs = [replace(cell, source=_sides(cell.source)[-1]) for cell in cells]
+    return ours, theirs
 
 
 def _load(text: str) -> Any:
@@ -93,60 +109,91 @@ def _load(text: str) -> Any:
     except RecursionError:
         raise too_deep from None
     except json.JSONDecodeError as error:
-        if not text.lstrip().startswith("{"):
-            raise Unreadable("is not a notebook") from None
-        if not text.rstrip().endswith("}") or error.pos >= len(text.rstrip()):
-            raise Unreadable("is cut off, as if its upload had stopped part way") from None
-        raise Unreadable(f"is damaged at line {error.lineno} ({error.msg})") from None
+        raise Unreadable(_damage(text, error)) from None
     except ValueError:
         raise Unreadable("holds a number too long to read") from None
-    level = [document]
-    for _ in range(MAX_DEPTH):
-        inner = (node.values() if isinstance(node, dict) else node for node in level)
-        level = [
-            n
-            for nodes in inner
-            if not isinstance(nodes, int | float | str | None)
-            for n in nodes
-            if isinstance(n, dict | list)
-        ]
-    if level:
+    if _depth(document) > MAX_DEPTH:
         raise too_deep
     return document
 
 
+def _damage(text: str, error: json.JSONDecodeError) -> str:
+    if not text.lstrip().startswith("{"):
+        return "is not a notebook"
+    if not text.rstrip().endswith("}") or error.pos >= len(text.rstrip()):
+        return "is cut off, as if its upload had stopped part way"
+    return f"is damaged at line {error.lineno} ({error.msg})"
+
+
+def _depth(document: Any) -> int:
+    depth, level = 0, [document]
+    while containers := [node for node in level if isinstance(node, dict | list)]:
+        depth, level = depth + 1, []
+        for node in containers:
+            level.extend(node.values() if isinstance(node, dict) else node)
+    return depth
+
+
 def _cells(document: Any) -> list[Cell]:
-    raw = _get(document, "cells")
+    nodes = _get(document, "cells")
     if isinstance(sheets := _get(document, "worksheets"), list) and sheets:  # format 3
-        raw = _get(sheets[0], "cells")
-    if not isinstance(raw, list):
+        nodes = _get(sheets[0], "cells")
+    if not isinstance(nodes, list):
         raise Unreadable("is not a notebook: it has no cells")
-    if len(raw) > MAX_CELLS:
+    if len(nodes) > MAX_CELLS:
         raise Unreadable(f"has more than {MAX_CELLS:,} cells")
-    cells, room = [], MAX_PICTURES
-    for cell in raw:
-        source = _joined(_get(cell, "source") or _get(cell, "input"))
-        source = re.sub(r"\r\n?", "\n", source).replace("\0", "").replace("\ufeff", "")
-        meta = _get(cell, "metadata")
-        names = _get(_get(meta, "nbgrader"), "grade_id"), _get(cell, "id"), _get(meta, "id")
-        pictures = {}
-        attachments = _get(cell, "attachments")
-        for name, bundle in attachments.items() if isinstance(attachments, dict) else ():
-            for kind in ("image/png", "image/jpeg"):
-                picture = _joined(_get(bundle, kind))
-                if len(picture) < room and re.fullmatch(r"[A-Za-z0-9+/=\s]+", picture):
-                    pictures[_joined(name)], room = {kind: picture}, room - len(picture)
-        kind = "code" if _get(cell, "cell_type") in ("code", None) else "markdown"
-        cells.append(Cell(kind, source, tuple(_joined(n)[:200] for n in names), pictures))
+    cells = _within_picture_limit([_cell(node) for node in nodes])
     if sum(len(cell.source) for cell in cells) > MAX_TEXT:
         raise Unreadable(f"has more than {MAX_TEXT:,} characters of code and text")
     return cells
 
 
-def _get(node: Any, key: str) -> Any:
-    return node.get(key) if isinstance(node, dict) else None
+def _cell(node: Any) -> Cell:
+    kind = "code" if _get(node, "cell_type") in ("code", None) else "markdown"
+    source = _string(_get(node, "source") or _get(node, "input"))
+    source = re.sub(r"\r\n?", "\n", source).replace("\0", "").replace("\ufeff", "")
+    ids = (
+        _get(node, "metadata", "nbgrader", "grade_id"),
+        _get(node, "id"),
+        _get(node, "metadata", "id"),  # Colab's
+    )
+    names = tuple(_string(name)[:_LONGEST_ID] for name in ids)
+    return Cell(kind, source, names, _attachments(_get(node, "attachments")))
 
 
-def _joined(value: Any) -> str:
+def _attachments(bundles: Any) -> dict[str, dict[str, str]]:
+    if not isinstance(bundles, dict):
+        return {}
+    pictures = {}
+    for name, bundle in bundles.items():
+        for media_type in ("image/png", "image/jpeg"):
+            content = _string(_get(bundle, media_type))
+            if _BASE64.fullmatch(content):
+                pictures[_string(name)] = {media_type: content}
+    return pictures
+
+
+def _within_picture_limit(cells: list[Cell]) -> list[Cell]:
+    limited, room = [], MAX_PICTURES
+    for cell in cells:
+        kept = {}
+        for name, bundle in cell.pictures.items():
+            size = sum(map(len, bundle.values()))
+            if size < room:
+                kept[name] = bundle
+                room -= size
+        limited.append(replace(cell, pictures=kept))
+    return limited
+
+
+def _get(node: Any, *keys: str) -> Any:
+    """The value under these keys, or None wherever the structure is not as it should be."""
+    for key in keys:
+        node = node.get(key) if isinstance(node, dict) else None
+    return node
+
+
+def _string(value: Any) -> str:
+    """A notebook holds text as one string or as a list of lines."""
     parts = value if isinstance(value, list) else [value]
-    return "".join(p for p in parts if isinstance(p, str)).encode(errors="replace").decode()
+    return without_surrogates("".join(part for part in parts if isinstance(part, str)))

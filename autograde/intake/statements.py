@@ -13,7 +13,14 @@ from autograde.intake.work import Cell
 _WRAPPER = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
 _CONTINUES = re.compile(r"\s|$|#|[)\]}]|(else|elif|except|finally)\b")
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF|multi-line statement")
+_CELL_MAGIC_OR_INDENT = re.compile(r"\A(\s*%%|\n*[ \t]+\S)")
+_LINE_MAGIC = re.compile(r"(^|=)[ \t]*[%!?]|\?[ \t]*$", flags=re.M)
+_DECLARATIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+
+# These bound the work on nonsense.
 _LONGEST_JOIN = 300  # how many unindented lines a bracket or a string may span in a broken cell
+_MOST_JOINS = 5 * _LONGEST_JOIN  # in all of a cell
+_LONGEST_MAGIC = 20_000  # characters
 
 
 @dataclass(frozen=True)
@@ -29,44 +36,23 @@ class Statement:
     declares: bool = False  # it is an import, or holds a definition
 
 
+class _NotPython(Exception):
+    """Why some text does not parse."""
+
+
 @lru_cache(maxsize=256)
 def split(source: str) -> tuple[Statement, ...]:
     """The statements of a cell, with IPython's magics rewritten as calls."""
     source = _WRAPPER.sub("", source)
-    whole = _parse(source)
-    if isinstance(whole, str) and re.match(r"\s*%%|\n*[ \t]+\S", source):
-        whole = _parse(_without_magics(source))  # a cell magic, or a cell indented as a whole
-    if not isinstance(whole, str):
-        return tuple(whole)
+    try:
+        return tuple(_parse_with_magics(source, _CELL_MAGIC_OR_INDENT))
+    except _NotPython:
+        return tuple(_salvage(_chunks(source)))
 
-    chunks: list[str] = []
-    decorated = False
-    for line in source.split("\n"):
-        if chunks and (decorated or _CONTINUES.match(line)):
-            chunks[-1] += "\n" + line
-        else:
-            chunks.append(line)
-        decorated = line.startswith("@") or (decorated and bool(_CONTINUES.match(line)))
-    statements, start, joins = [], 0, 5 * _LONGEST_JOIN  # the last bounds the work on nonsense
-    while start < len(chunks):
-        first = ""
-        for end in range(start + 1, min(start + _LONGEST_JOIN, len(chunks)) + 1):
-            text = "\n".join(chunks[start:end])
-            parsed = _parse(text)
-            if isinstance(parsed, str) and re.search(
-                r"(^|=)[ \t]*[%!?]|\?[ \t]*$", text, flags=re.M
-            ):
-                parsed = _parse(_without_magics(text))
-            first = first or (parsed if isinstance(parsed, str) else "")
-            if not isinstance(parsed, str) or not _UNFINISHED.search(parsed) or not joins:
-                break
-            joins -= 1
-        if isinstance(parsed, str):
-            named = re.search(r"^def (\w+)", chunks[start], flags=re.M)
-            parsed, end = [Statement(chunks[start], first, named[1] if named else "")], start + 1
-        statements += parsed
-        start = end
-    return tuple(statements)
+
+def count_errors(source: str) -> int:
+    """How many of a cell's statements do not parse."""
+    return sum(1 for statement in split(source) if statement.error)
 
 
 def written_functions(cells: list[Cell]) -> set[str]:
@@ -75,50 +61,118 @@ def written_functions(cells: list[Cell]) -> set[str]:
     return {s.function for s in statements if s.function and not s.blank}
 
 
+def _chunks(source: str) -> list[str]:
+    """The source, cut above each line that looks like the start of a top-level statement."""
+    chunks: list[str] = []
+    after_decorator = False
+    for line in source.split("\n"):
+        continues = bool(_CONTINUES.match(line))
+        if chunks and (continues or after_decorator):
+            chunks[-1] += "\n" + line
+        else:
+            chunks.append(line)
+        if not continues:
+            after_decorator = line.startswith("@")
+    return chunks
+
+
+def _salvage(chunks: list[str]) -> list[Statement]:
+    """Parse each chunk, with those below it for as long as a bracket or a string is open."""
+    statements: list[Statement] = []
+    start, joins_left = 0, _MOST_JOINS
+    while start < len(chunks):
+        longest = min(_LONGEST_JOIN, joins_left + 1)
+        parsed, tried = _parse_shortest(chunks[start : start + longest])
+        statements += parsed
+        joins_left -= tried - 1
+        start += 1 if any(statement.error for statement in parsed) else tried
+    return statements
+
+
+def _parse_shortest(chunks: list[str]) -> tuple[list[Statement], int]:
+    """The fewest leading chunks that parse, or else the first as broken; and how many were read."""
+    errors = []
+    for count in range(1, len(chunks) + 1):
+        try:
+            return _parse_with_magics("\n".join(chunks[:count]), _LINE_MAGIC), count
+        except _NotPython as error:
+            errors.append(str(error))
+        if not _UNFINISHED.search(errors[-1]):
+            break
+    named = re.search(r"^def (\w+)", chunks[0], flags=re.M)
+    return [Statement(chunks[0], errors[0], named[1] if named else "")], len(errors)
+
+
+def _parse_with_magics(text: str, sign_of_magic: re.Pattern[str]) -> list[Statement]:
+    """IPython's rewriting is slow, so it is tried only on broken text that shows the sign."""
+    try:
+        return _parse(text)
+    except _NotPython:
+        if not sign_of_magic.search(text):
+            raise
+    return _parse(_without_magics(text))
+
+
 def _without_magics(text: str) -> str:
     try:
-        return TransformerManager().transform_cell(text) if len(text) < 20_000 else text
+        return TransformerManager().transform_cell(text) if len(text) < _LONGEST_MAGIC else text
     except Exception:  # its tokeniser has many ways to fail on broken code
         return text
 
 
-def _parse(text: str) -> list[Statement] | str:
-    """The statements, or the syntax error."""
+def _parse(text: str) -> list[Statement]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             body = ast.parse(text).body
     except SyntaxError as error:
-        where = f" in `{error.text.strip()[:80]}`" if error.text and error.text.strip() else ""
-        return f"{error.msg}{where}"
+        line = (error.text or "").strip()
+        raise _NotPython(f"{error.msg} in `{line[:80]}`" if line else error.msg) from None
     except (ValueError, RecursionError, MemoryError):
-        return "it is not readable as Python"
-    lines = text.encode().split(b"\n")
-    return [_statement(node, lines) for node in body]
+        raise _NotPython("it is not readable as Python") from None
+    lines = text.encode().split(b"\n")  # the columns of a node count bytes
+    return [_statement(node, _code(node, lines)) for node in body]
 
 
-def _statement(node: ast.stmt, lines: list[bytes]) -> Statement:
+def _code(node: ast.stmt, lines: list[bytes]) -> str:
+    """The text of a statement, with its decorators."""
     decorators = getattr(node, "decorator_list", [])
     first, column = (decorators[0].lineno, 0) if decorators else (node.lineno, node.col_offset)
     own = lines[first - 1 : node.end_lineno]
     own[-1] = own[-1][: node.end_col_offset]
     own[0] = own[0][column:]
-    code = b"\n".join(own).decode()
+    return b"\n".join(own).decode()
 
-    nodes = list(ast.walk(node))
-    needs = frozenset(n.id for n in nodes if isinstance(n, ast.Name))
+
+def _statement(node: ast.stmt, code: str) -> Statement:
     if isinstance(node, ast.FunctionDef):
-        body = [
-            s
-            for s in node.body
-            if not isinstance(getattr(s, "value", s), ast.Constant)
-            or isinstance(s, ast.Return | ast.Assign)
-        ]
-        blank = len(body) == 1 and isinstance(body[0], ast.Raise) and "NotImplementedError" in needs
-        return Statement(code, "", node.name, blank, frozenset([node.name]), needs, True)
-    targets = [n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store)]
-    binds = frozenset(n.id for t in targets for n in ast.walk(t) if isinstance(n, ast.Name))
-    kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+        return Statement(
+            code,
+            function=node.name,
+            blank=_is_blank(node),
+            binds=frozenset([node.name]),
+            needs=_names(node),
+            declares=True,
+        )
+    inner = list(ast.walk(node))
+    targets = [n for n in inner if isinstance(getattr(n, "ctx", None), ast.Store)]
     return Statement(
-        code, binds=binds, needs=needs, declares=any(isinstance(n, kinds) for n in nodes)
+        code,
+        binds=frozenset(name for target in targets for name in _names(target)),
+        needs=_names(node),
+        declares=any(isinstance(n, _DECLARATIONS) for n in inner),
     )
+
+
+def _names(node: ast.AST) -> frozenset[str]:
+    return frozenset(n.id for n in ast.walk(node) if isinstance(n, ast.Name))
+
+
+def _is_blank(function: ast.FunctionDef) -> bool:
+    body = [statement for statement in function.body if not _is_docstring(statement)]
+    only_raises = len(body) == 1 and isinstance(body[0], ast.Raise)
+    return only_raises and "NotImplementedError" in _names(function)
+
+
+def _is_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

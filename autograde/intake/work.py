@@ -12,6 +12,10 @@ class Cell:
     names: tuple[str, ...] = ()  # its grade_id and then its cell ids, each empty if lost
     pictures: dict[str, dict[str, str]] = field(default_factory=dict)  # pasted attachments
 
+    @property
+    def grade_id(self) -> str:
+        return self.names[0] if self.names else ""
+
 
 @dataclass(frozen=True)
 class Note:

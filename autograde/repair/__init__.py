@@ -1,5 +1,6 @@
 """Lay a student's cells onto the master notebook."""
 
-from autograde.repair.passes import Laid, Repaired, repair
+from autograde.repair.draft import Laid
+from autograde.repair.passes import Repaired, repair
 
 __all__ = ["Laid", "Repaired", "repair"]

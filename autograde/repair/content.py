@@ -1,0 +1,96 @@
+"""Passes that leave in each cell what the student wrote, with the type that it calls for."""
+
+import re
+
+from autograde.assignment.master import Master, Slot
+from autograde.intake.statements import count_errors, split, written_functions
+from autograde.intake.work import Cell
+from autograde.repair.draft import Draft
+
+_SHORTEST_MERGED = 40  # characters; a student may well type a shorter cell's text
+
+
+def note_changed_read_only_cells(master: Master, draft: Draft) -> Draft:
+    changed = [
+        laid.slot.id
+        for laid in draft.cells
+        if laid.slot and not laid.own and not _is_as_released(laid.cell, laid.slot)
+    ]
+    return draft.noting("Changed read-only cells were restored", changed)
+
+
+def empty_untouched_read_only_cells(master: Master, draft: Draft) -> Draft:
+    """A read-only cell with the text of one of the master's holds nothing of the student's."""
+    released = {slot.released.strip() for slot in master.slots if slot.kind != "written"}
+    return draft.with_cells(
+        laid.edited(source="") if not laid.own and laid.cell.source.strip() in released else laid
+        for laid in draft.cells
+    )
+
+
+def remove_merged_text(master: Master, draft: Draft) -> Draft:
+    """Take out the text of any read-only cell that was merged with another cell."""
+    texts = [s.released for s in master.slots if not s.own and len(s.released) > _SHORTEST_MERGED]
+    cells = []
+    for laid in draft.cells:
+        source = laid.cell.source
+        for text in texts:
+            source = source.replace(text, "")
+        cells.append(laid.edited(source=source))
+    return draft.with_cells(cells)
+
+
+def keep_additions_to_read_only_cells(master: Master, draft: Draft) -> Draft:
+    """Reduce each read-only cell to what the student added to it."""
+    return draft.with_cells(
+        laid.edited(source=_additions(laid.cell, laid.slot)) if laid.slot and not laid.own else laid
+        for laid in draft.cells
+    )
+
+
+def turn_written_answers_into_text(master: Master, draft: Draft) -> Draft:
+    """A written answer in a code cell is text, unless it defines a function."""
+    cells, retyped = [], []
+    for laid in draft.cells:
+        slot, cell = laid.slot, laid.cell
+        if slot and slot.kind == "written" and cell.type == "code" and "def " not in cell.source:
+            cells.append(laid.edited(type="markdown", source=cell.source))
+            retyped.append(slot.id)
+        else:
+            cells.append(laid)
+    return draft.with_cells(cells).noting("Cells of the wrong type were changed back", retyped)
+
+
+def turn_functions_into_code(master: Master, draft: Draft) -> Draft:
+    """A text cell is code if it alone defines an exercise, or is a helper and nothing else."""
+    defined = written_functions([laid.cell for laid in draft.cells])
+    cells, found = [], []
+    for laid in draft.cells:
+        source = laid.cell.source
+        if laid.cell.type != "code" and re.search(r"^def ", source, flags=re.M):
+            code = re.sub(r"^```.*$", "", source, flags=re.M)
+            only_here = written_functions([Cell("code", code)]) - defined
+            is_all_code = code == source and not count_errors(code)
+            if only_here & set(master.tests) or (only_here and is_all_code):
+                cells.append(laid.edited(type="code", source=code))
+                found += sorted(only_here)
+                continue
+        cells.append(laid)
+    return draft.with_cells(cells).noting("Code in text cells was run as code", found)
+
+
+def _is_as_released(cell: Cell, slot: Slot) -> bool:
+    return cell.type == slot.cell_type and cell.source.strip() == slot.released.strip()
+
+
+def _additions(cell: Cell, slot: Slot) -> str:
+    if slot.cell_type != "code":
+        given_lines = set(slot.released.split("\n")) - {""}
+        return "\n".join(line for line in cell.source.split("\n") if line not in given_lines)
+    if cell.type != "code":
+        return cell.source
+    given = {statement.code for statement in split(slot.released)}
+    added = [statement for statement in split(cell.source) if statement.code not in given]
+    if slot.kind == "experiment":  # one from an older release must not run as the student's code
+        added = [statement for statement in added if statement.declares]
+    return "\n".join(statement.code for statement in added)
