@@ -6,7 +6,6 @@ one. `fit` returns the maximum-likelihood estimate.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,12 +15,15 @@ from scipy.linalg import solve_triangular
 
 from lib import _checks as check
 from lib._checks import Array
-from lib.errors import NoEstimateError, SingularError
+from lib._guards import distributions as guards
+from lib._guards import guarded
+from lib._rounding import column_means
+from lib.errors import SingularError
 
 
-def one_hot(y: ArrayLike, K: int) -> Array:
+@guarded(guards.one_hot)
+def one_hot(y: Array, K: int) -> Array:
     """Labels (n,) as rows (n, K), with a 1 in the label's column and 0 elsewhere."""
-    y = check.labels(y, "y", K)
     return (y[:, None] == np.arange(K)).astype(float)
 
 
@@ -46,9 +48,9 @@ class Bernoulli:
         return (rng.random(n) < self.mu).astype(int)
 
     @classmethod
-    def fit(cls, x: ArrayLike) -> Bernoulli:
+    @guarded(guards.bernoulli_fit)
+    def fit(cls, x: Array) -> Bernoulli:
         """The share of ones in `x`, (n,)."""
-        x = check.labels(check.sample(x, "x"), "x", K=2)
         return cls(float(x.mean()))
 
 
@@ -74,10 +76,10 @@ class Categorical:
         return np.searchsorted(cuts / cuts[-1], rng.random(n), side="right")
 
     @classmethod
-    def fit(cls, x: ArrayLike, K: int | None = None, *, smoothing: float = 0.0) -> Categorical:
+    @guarded(guards.categorical_fit)
+    def fit(cls, x: Array, K: int | None = None, *, smoothing: float = 0.0) -> Categorical:
         """The share of each value in `x`, (n,), after adding `smoothing` to every count."""
-        x = check.labels(check.sample(x, "x"), "x", K)
-        counts = np.bincount(x, minlength=K or 0) + check.non_negative(smoothing, "smoothing")
+        counts = np.bincount(x, minlength=K or 0) + smoothing
         return cls(counts / counts.sum())
 
 
@@ -92,9 +94,9 @@ class Gaussian:
         check.numbers(self.mean, "mean", 0)
         check.positive(self.variance, "variance")
 
-    def log_prob(self, x: ArrayLike) -> Array:
+    @guarded(guards.gaussian_log_prob)
+    def log_prob(self, x: Array) -> Array:
         """The log-density at each entry of `x`."""
-        x = check.numbers(x, "x")
         return -0.5 * (np.log(2 * np.pi * self.variance) + (x - self.mean) ** 2 / self.variance)
 
     def sample(self, n: int, rng: np.random.Generator) -> Array:
@@ -102,16 +104,12 @@ class Gaussian:
         return self.mean + np.sqrt(self.variance) * rng.standard_normal(n)
 
     @classmethod
-    def fit(cls, x: ArrayLike) -> Gaussian:
+    @guarded(guards.gaussian_fit)
+    def fit(cls, x: Array) -> Gaussian:
         """The mean of `x`, (n,), and the mean squared distance from it (over n, not n - 1)."""
-        x = check.sample(x, "x")
-        if np.ptp(x) == 0:
-            raise NoEstimateError(
-                "All values in x are equal, so the likelihood grows without bound as the variance "
-                "shrinks: no estimate exists. A fit needs two different values."
-            )
         mean = np.mean(x)
-        return cls(float(mean), float(np.mean((x - mean) ** 2)))
+        variance = np.mean((x - mean) ** 2)
+        return cls(float(mean), float(variance))
 
     def product(self, other: Gaussian) -> Gaussian:
         """The Gaussian to which the product of the two densities is proportional."""
@@ -152,10 +150,11 @@ class MultivariateGaussian:
         """The lower triangular L, (d, d), for which L @ L.T is the covariance."""
         return check.frozen(np.linalg.cholesky(self.covariance))
 
-    def log_prob(self, X: ArrayLike) -> Array:
+    @guarded(guards.multivariate_log_prob)
+    def log_prob(self, X: Array) -> Array:
         """The log-density at each row of `X`, (n, d). Returns (n,)."""
         d, L = len(self.mean), self.cholesky
-        Z = solve_triangular(L, (check.inputs(X, d) - self.mean).T, lower=True)
+        Z = solve_triangular(L, (X - self.mean).T, lower=True)
         log_det = 2 * np.sum(np.log(np.diag(L)))
         return -0.5 * (d * np.log(2 * np.pi) + log_det + np.sum(Z**2, axis=0))
 
@@ -167,21 +166,18 @@ class MultivariateGaussian:
     def fit(cls, X: ArrayLike) -> MultivariateGaussian:
         """The mean and covariance (over n, not n - 1) of the rows of `X`, (n, d)."""
         X = check.sample(X, "X", 2)
-        mean = X[0] + np.mean(X - X[0], axis=0)  # exact for a constant column
+        mean = column_means(X)
         return cls(mean, (X - mean).T @ (X - mean) / len(X))
 
-    def marginal(self, keep: Sequence[int]) -> MultivariateGaussian:
+    @guarded(guards.marginal)
+    def marginal(self, keep: Array) -> MultivariateGaussian:
         """The distribution of the coordinates listed in `keep`."""
-        a = self._coordinates(keep, "keep")
-        return MultivariateGaussian(self.mean[a], self.covariance[np.ix_(a, a)])
+        return MultivariateGaussian(self.mean[keep], self.covariance[np.ix_(keep, keep)])
 
-    def conditional(self, given: Sequence[int], values: ArrayLike) -> MultivariateGaussian:
+    @guarded(guards.conditional)
+    def conditional(self, given: Array, values: Array) -> MultivariateGaussian:
         """The distribution of the other coordinates, when those in `given` have these `values`."""
-        b = self._coordinates(given, "given")
-        a = np.setdiff1d(np.arange(len(self.mean)), b)
-        values = check.numbers(values, "values", 1)
-        if len(values) != len(b) or len(a) == 0:
-            raise ValueError("Give one value per given coordinate, and leave one coordinate free.")
+        a, b = np.setdiff1d(np.arange(len(self.mean)), given), given
         S = self.covariance
         S_aa, S_ba, S_bb = S[np.ix_(a, a)], S[np.ix_(b, a)], S[np.ix_(b, b)]
         gain = np.linalg.solve(S_bb, S_ba).T
@@ -199,12 +195,6 @@ class MultivariateGaussian:
         if len(other.mean) != len(self.mean):
             raise ValueError(f"The dimensions differ: {len(self.mean)} and {len(other.mean)}.")
         return MultivariateGaussian(self.mean + other.mean, self.covariance + other.covariance)
-
-    def _coordinates(self, chosen: Sequence[int], name: str) -> Array:
-        index, d = np.asarray(chosen), len(self.mean)
-        if index.ndim != 1 or not 0 < len(np.intersect1d(index, np.arange(d))) == len(index):
-            raise ValueError(f"{name} must list distinct coordinates from 0 to {d - 1}: {chosen}.")
-        return index.astype(int)
 
 
 def _symmetric(S: Array) -> Array:

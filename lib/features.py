@@ -10,17 +10,19 @@ from numpy.typing import ArrayLike
 
 from lib import _checks as check
 from lib._checks import Array
+from lib._guards import features as guards
+from lib._guards import guarded
 
 
-def polynomial(X: ArrayLike, degree: int) -> Array:
+@guarded(guards.polynomial)
+def polynomial(X: Array, degree: int) -> Array:
     """Every product of 1 to `degree` columns, lowest degree first.
 
     For two columns and degree 2 these are x₁, x₂, x₁², x₁x₂ and x₂².
     """
-    X = check.numbers(X, "X", 2)
     columns = [
         X[:, list(chosen)].prod(axis=1)
-        for power in range(1, check.count(degree, "degree") + 1)
+        for power in range(1, degree + 1)
         for chosen in combinations_with_replacement(range(X.shape[1]), power)
     ]
     return np.column_stack(columns)
@@ -44,11 +46,12 @@ class Standardiser:
         check.freeze_fields(self, "mean", "scale")
 
     @classmethod
-    def fit(cls, X: ArrayLike) -> Standardiser:
+    @guarded(guards.standardiser_fit)
+    def fit(cls, X: Array) -> Standardiser:
         """Each column's mean and standard deviation. A constant column keeps the scale 1."""
-        X = check.sample(X, "X", 2)
         return cls(X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0))
 
-    def __call__(self, X: ArrayLike) -> Array:
+    @guarded(guards.standardise)
+    def __call__(self, X: Array) -> Array:
         """The standardised inputs, (n, d)."""
-        return (check.inputs(X, len(self.mean)) - self.mean) / self.scale
+        return (X - self.mean) / self.scale

@@ -6,8 +6,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib import _checks as check
 from lib._checks import Array
+from lib._guards import generative as guards
+from lib._guards import guarded
+from lib._rounding import column_means
 from lib.distributions import Categorical, MultivariateGaussian
 from lib.errors import SingularError
 from lib.softmax import softmax
@@ -42,9 +44,10 @@ class GaussianClassifier:
         return X, y
 
 
+@guarded(guards.fit)
 def fit_gaussian_classifier(
-    X: ArrayLike,
-    y: ArrayLike,
+    X: Array,
+    y: Array,
     *,
     covariance: Literal["shared", "full", "diagonal"],
     smoothing: float = 0.0,
@@ -54,22 +57,23 @@ def fit_gaussian_classifier(
     `covariance` is "shared" (one matrix for all classes), "full" (one for each) or "diagonal"
     (one for each, with independent features). `smoothing` is added to every variance.
     """
-    if covariance not in ("shared", "full", "diagonal"):
-        raise ValueError(f'covariance must be "shared", "full" or "diagonal", not {covariance!r}.')
-    X, y = check.labelled(X, y)
-    K = check.class_count(y)
-    floor = check.non_negative(smoothing, "smoothing") * np.eye(X.shape[1])
-    groups = [X[y == k] for k in range(K)]
-    means = np.array([G[0] + np.mean(G - G[0], axis=0) for G in groups])  # exact if constant
+    K = y.max() + 1
+    floor = smoothing * np.eye(X.shape[1])
+    means = np.array([column_means(X[y == k]) for k in range(K)])
     deviations = X - means[y]
 
     densities = []
     for k in range(K):
         D = deviations if covariance == "shared" else deviations[y == k]
         S = np.diag(np.mean(D**2, axis=0)) if covariance == "diagonal" else D.T @ D / len(D)
-        try:
-            densities.append(MultivariateGaussian(means[k], S + floor))
-        except SingularError as error:
-            where = "All classes" if covariance == "shared" else f"Class {k}"
-            raise SingularError(f"{where}: {error} Remove features or raise smoothing.") from None
+        densities.append(_gaussian(means[k], S + floor, k, covariance))
     return GaussianClassifier(Categorical.fit(y), tuple(densities))
+
+
+def _gaussian(mean: Array, S: Array, k: int, covariance: str) -> MultivariateGaussian:
+    """The density of class `k`. If `S` is singular, the error says whose it is."""
+    try:
+        return MultivariateGaussian(mean, S)
+    except SingularError as error:
+        where = "All classes" if covariance == "shared" else f"Class {k}"
+        raise SingularError(f"{where}: {error} Remove features or raise smoothing.") from None

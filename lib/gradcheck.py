@@ -7,11 +7,13 @@ from numpy.typing import ArrayLike
 
 from lib import _checks as check
 from lib._checks import Array
+from lib._guards import gradcheck as guards
+from lib._guards import guarded
 
 
-def numerical_gradient(f: Callable[[Array], float], at: ArrayLike, *, h: float = 1e-5) -> Array:
+@guarded(guards.numerical_gradient)
+def numerical_gradient(f: Callable[[Array], float], at: Array, *, h: float = 1e-5) -> Array:
     """The gradient of `f` by central differences. It has the shape of `at`."""
-    at, h = check.numbers(at, "at"), check.positive(h, "h")
     g = np.zeros(at.shape)
     for j in np.ndindex(at.shape):
         nudge = np.zeros(at.shape)

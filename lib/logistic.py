@@ -8,34 +8,34 @@ from numpy.typing import ArrayLike
 from lib import _checks as check
 from lib import _solver
 from lib._checks import Array
+from lib._guards import guarded
+from lib._guards import logistic as guards
 
 
-def sigmoid(z: ArrayLike) -> Array:
+@guarded(guards.logits)
+def sigmoid(z: Array) -> Array:
     """1 / (1 + exp(-z)) for each entry of `z`, without overflow."""
-    z = check.numbers(z, "z", inf=True)
     small = np.exp(-np.abs(z))  # between 0 and 1
     return np.where(z >= 0, 1, small) / (1 + small)
 
 
-def loss(w: ArrayLike, b: float, X: ArrayLike, y: ArrayLike, *, l2: float = 0.0) -> float:
+@guarded(guards.weights_and_data)
+def loss(w: Array, b: float, X: Array, y: Array, *, l2: float = 0.0) -> float:
     """The mean negative log-likelihood, plus `l2 * w @ w`."""
-    w, X, y = _checked(w, b, X, y, l2)
     margins = (2 * y - 1) * (X @ w + b)  # (n,)
     return float(np.mean(np.logaddexp(0, -margins)) + l2 * w @ w)
 
 
-def gradient(
-    w: ArrayLike, b: float, X: ArrayLike, y: ArrayLike, *, l2: float = 0.0
-) -> tuple[Array, float]:
+@guarded(guards.weights_and_data)
+def gradient(w: Array, b: float, X: Array, y: Array, *, l2: float = 0.0) -> tuple[Array, float]:
     """The gradient of `loss` in `w`, (d,), and its derivative in `b`."""
-    w, X, y = _checked(w, b, X, y, l2)
     residuals = sigmoid(X @ w + b) - y  # (n,)
     return X.T @ residuals / len(y) + 2 * l2 * w, float(np.mean(residuals))
 
 
-def hessian(w: ArrayLike, b: float, X: ArrayLike, y: ArrayLike, *, l2: float = 0.0) -> Array:
+@guarded(guards.weights_and_data)
+def hessian(w: Array, b: float, X: Array, y: Array, *, l2: float = 0.0) -> Array:
     """The second derivatives of `loss`, (d + 1, d + 1), with the bias last."""
-    w, X, y = _checked(w, b, X, y, l2)
     z = X @ w + b
     A = np.column_stack([X, np.ones(len(y))])
     penalty = np.diag(np.append(np.full(len(w), 2 * l2), 0))
@@ -77,14 +77,3 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, *, l2: float = 0.0) -> Logistic:
     check.class_count(y)
     w, b = _solver.solve_logistic(X, y, check.non_negative(l2, "l2"))
     return Logistic(w, b)
-
-
-def _checked(
-    w: ArrayLike, b: float, X: ArrayLike, y: ArrayLike, l2: float
-) -> tuple[Array, Array, Array]:
-    w, (X, y) = check.numbers(w, "w", 1), check.labelled(X, y, K=2)
-    if len(w) != X.shape[1]:
-        raise ValueError(f"X has {X.shape[1]} columns, but w has {len(w)} entries.")
-    check.numbers(b, "b", 0)
-    check.non_negative(l2, "l2")
-    return w, X, y

@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from lib import _checks as check
 from lib._checks import Array
+from lib._guards import guarded
+from lib._guards import metrics as guards
 
 
 def accuracy(y: ArrayLike, predicted: ArrayLike) -> float:
@@ -39,18 +41,19 @@ def negative_log_likelihood(y: ArrayLike, p: ArrayLike) -> float:
         return float(-np.mean(np.log(p[np.arange(len(y)), y])))
 
 
-def roc_curve(y: ArrayLike, scores: ArrayLike) -> tuple[Array, Array, Array]:
+@guarded(guards.roc_curve)
+def roc_curve(y: Array, scores: Array) -> tuple[Array, Array, Array]:
     """False positive rates, true positive rates and thresholds of the rule `score >= threshold`.
 
     The first threshold is infinite, and then each distinct score follows from high to low.
     """
-    y, scores = _binary(y, check.numbers(scores, "scores", 1))
-    check.class_count(y)
     order = np.argsort(-scores)
     y, scores = y[order], scores[order]
     last_of_tie = np.append(np.diff(scores) != 0, True)
-    false, true = (np.append(0, np.cumsum(y == k)[last_of_tie]) for k in (0, 1))
-    return false / false[-1], true / true[-1], np.append(np.inf, scores[last_of_tie])
+    false_positives = np.append(0, np.cumsum(y == 0)[last_of_tie])
+    true_positives = np.append(0, np.cumsum(y == 1)[last_of_tie])
+    thresholds = np.append(np.inf, scores[last_of_tie])
+    return false_positives / np.sum(y == 0), true_positives / np.sum(y == 1), thresholds
 
 
 def roc_area(y: ArrayLike, scores: ArrayLike) -> float:
@@ -59,17 +62,13 @@ def roc_area(y: ArrayLike, scores: ArrayLike) -> float:
     return float(np.trapezoid(true_rate, false_rate))
 
 
-def calibration_curve(y: ArrayLike, p: ArrayLike, bins: int = 10) -> tuple[Array, Array, Array]:
+@guarded(guards.calibration_curve)
+def calibration_curve(y: Array, p: Array, bins: int = 10) -> tuple[Array, Array, Array]:
     """The mean of `p`, (n,), the share of class 1 and the count in each non-empty bin of [0, 1]."""
-    y, p = _binary(y, check.probabilities(p, "p", 1))
-    index = np.searchsorted(np.linspace(0, 1, check.count(bins, "bins") + 1)[1:-1], p)
+    edges = np.linspace(0, 1, bins + 1)
+    index = np.searchsorted(edges[1:-1], p)  # each sample's bin
     counts = np.bincount(index)
     used = counts > 0
-    mean_p, share = (np.bincount(index, values)[used] / counts[used] for values in (p, y))
+    mean_p = np.bincount(index, weights=p)[used] / counts[used]
+    share = np.bincount(index, weights=y)[used] / counts[used]
     return mean_p, share, counts[used]
-
-
-def _binary(y: ArrayLike, scores: Array) -> tuple[Array, Array]:
-    y = check.labels(check.sample(y, "y"), K=2)
-    check.same_length(y=y, scores=scores)
-    return y, scores

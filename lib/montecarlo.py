@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from lib import _checks as check
 from lib._checks import Array
+from lib._guards import guarded
+from lib._guards import montecarlo as guards
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,11 @@ class Estimate:
     standard_error: float
 
 
-def estimate(values: ArrayLike) -> Estimate:
+@guarded(guards.estimate)
+def estimate(values: Array) -> Estimate:
     """Estimate E[f(x)] from `values`, (n,): f at n independent draws of x."""
-    values = check.numbers(values, "values", 1)
-    n = check.count(len(values), "The number of values", least=2)
-    return Estimate(float(values.mean()), float(values.std(ddof=1) / np.sqrt(n)))
+    standard_error = values.std(ddof=1) / np.sqrt(len(values))
+    return Estimate(float(values.mean()), float(standard_error))
 
 
 def running_estimate(values: ArrayLike) -> tuple[Array, Array]:
@@ -38,12 +40,10 @@ def running_estimate(values: ArrayLike) -> tuple[Array, Array]:
     return values[0] + means, np.append(np.inf, errors)
 
 
-def importance_estimate(values: ArrayLike, log_p: ArrayLike, log_q: ArrayLike) -> Estimate:
+@guarded(guards.importance_estimate)
+def importance_estimate(values: Array, log_p: Array, log_q: Array) -> Estimate:
     """Estimate the expectation of f under p from n draws of q.
 
     The arguments are all (n,): f, log p and log q at the draws.
     """
-    values = check.numbers(values, "values", 1)
-    log_p, log_q = check.numbers(log_p, "log_p", 1, inf=True), check.numbers(log_q, "log_q", 1)
-    check.same_length(values=values, log_p=log_p, log_q=log_q)
     return estimate(values * np.exp(log_p - log_q))

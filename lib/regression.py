@@ -8,6 +8,9 @@ from scipy.linalg import solve_triangular
 
 from lib import _checks as check
 from lib._checks import Array
+from lib._guards import guarded
+from lib._guards import regression as guards
+from lib._rounding import column_means
 from lib.errors import SingularError
 
 
@@ -27,34 +30,36 @@ class LinearGaussian:
         return check.inputs(X, len(self.w)) @ self.w + self.b
 
 
+@guarded(guards.fit)
 def fit_linear_gaussian(
-    X: ArrayLike, y: ArrayLike, *, l2: float = 0.0, bias: bool = True
+    X: Array, y: Array, *, l2: float = 0.0, bias: bool = True
 ) -> LinearGaussian:
     """Minimise the mean squared error plus `l2 * w @ w`, for `X`, (n, d), and `y`, (n,).
 
     The bias is not penalised, and is 0 if `bias` is false. `variance` is the mean squared
     residual. Raises `SingularError` if the data do not determine the weights.
     """
-    X, y = check.sample(X, "X", 2), check.sample(y, "y")
-    check.same_length(X=X, y=y)
     n, d = X.shape
-    # Centring takes the bias out of the problem. The penalty is d more rows with target 0.
-    x_mean, y_mean = (X[0] + (X - X[0]).mean(axis=0), y.mean()) if bias else (np.zeros(d), 0.0)
-    A = np.vstack([X - x_mean, np.sqrt(n * check.non_negative(l2, "l2")) * np.eye(d)])
-    w = _least_squares(A, np.append(y - y_mean, np.zeros(d)), np.linalg.norm(X, axis=0))
-    residuals = (X - x_mean) @ w - (y - y_mean)
-    return LinearGaussian(w, float(y_mean - x_mean @ w), float(np.mean(residuals**2)))
+    x_mean, y_mean = (column_means(X), y.mean()) if bias else (np.zeros(d), 0.0)
+    X_c, y_c = X - x_mean, y - y_mean  # centring takes the bias out of the problem
+    A = np.vstack([X_c, np.sqrt(n * l2) * np.eye(d)])  # the penalty is d more rows
+    targets = np.append(y_c, np.zeros(d))
+    w = _least_squares_by_qr(A, targets, X)
+    b = y_mean - x_mean @ w
+    variance = np.mean((X_c @ w - y_c) ** 2)
+    return LinearGaussian(w, float(b), float(variance))
 
 
-def _least_squares(A: Array, t: Array, sizes: Array) -> Array:
-    """Minimise |A w - t|² through A = QR, which does not square the condition number.
+def _least_squares_by_qr(A: Array, targets: Array, X: Array) -> Array:
+    """Minimise |A w - targets|² through A = QR, which does not square the condition number.
 
-    `sizes` are the norms of the columns before centring, which set their rounding errors.
+    The sizes of the columns of `X`, before centring, set the rounding errors in `A`.
     """
     Q, R = np.linalg.qr(A)
     dependent = np.abs(np.diag(R)) <= 1e-13 * np.linalg.norm(A, axis=0)
     if len(R) and not dependent.any():
         # Column j of Q is a combination of the columns of A. Is it only their rounding errors?
+        sizes = np.linalg.norm(X, axis=0)
         dependent = 1e-15 * sizes @ np.abs(solve_triangular(R, np.eye(len(R)))) >= 1
     if dependent.any():
         raise SingularError(
@@ -62,4 +67,4 @@ def _least_squares(A: Array, t: Array, sizes: Array) -> Array:
             "combination of earlier columns, or there are too few samples. Many weights fit "
             "equally well. Remove the column or raise l2."
         )
-    return solve_triangular(R, Q.T @ t) if A.shape[1] else np.zeros(0)
+    return solve_triangular(R, Q.T @ targets) if A.shape[1] else np.zeros(0)

@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from lib import _checks as check
 from lib._checks import Array
+from lib._guards import guarded
+from lib._guards import tables as guards
 
 
 def joint_from_samples(*variables: ArrayLike) -> Array:
@@ -21,9 +23,10 @@ def joint_from_samples(*variables: ArrayLike) -> Array:
     return counts / counts.sum()
 
 
-def marginal(joint: ArrayLike, keep: int) -> Array:
+@guarded(guards.marginal)
+def marginal(joint: Array, keep: int) -> Array:
     """The sum rule: the distribution of the variable on axis `keep`."""
-    joint = np.moveaxis(check.distribution(joint, "joint"), keep, 0)
+    joint = np.moveaxis(joint, keep, 0)
     return joint.sum(axis=tuple(range(1, joint.ndim)))
 
 
@@ -41,26 +44,14 @@ def conditional(joint: ArrayLike, given: int) -> Array:
     return np.moveaxis(np.moveaxis(np.asarray(joint), given, -1) / p_given, -1, given)
 
 
-def product_rule(prior: ArrayLike, likelihood: ArrayLike) -> Array:
+@guarded(guards.product_rule)
+def product_rule(prior: Array, likelihood: Array) -> Array:
     """The joint table p(x, y), (K, M), from p(x), (K,), and p(y | x), (K, M)."""
-    prior = check.distribution(prior, "prior", 1)
-    likelihood = check.distribution(likelihood, "likelihood", 2, axis=1)
-    _require_one_per_value(prior, likelihood)
     return prior[:, None] * likelihood
 
 
-def bayes(prior: ArrayLike, likelihood: ArrayLike) -> Array:
+@guarded(guards.bayes)
+def bayes(prior: Array, likelihood: Array) -> Array:
     """The posterior p(x | y), (K,), from p(x), (K,), and p(y | x), (K,), at the observed y."""
-    prior = check.distribution(prior, "prior", 1)
-    likelihood = check.numbers(likelihood, "likelihood", 1)
-    _require_one_per_value(prior, likelihood)
-    check.non_negative(likelihood.min(), "Each likelihood")
     evidence = np.sum(likelihood * prior)
-    if evidence == 0:
-        raise ValueError("The observation has probability 0, so there is no posterior.")
     return likelihood * prior / evidence
-
-
-def _require_one_per_value(prior: Array, likelihood: Array) -> None:
-    if len(prior) != len(likelihood):
-        raise ValueError(f"prior covers {len(prior)} values, but likelihood {len(likelihood)}.")

@@ -1,5 +1,7 @@
 """What every chapter must have. nbval runs their code, and tests/browser reads the built pages."""
 
+import ast
+import inspect
 import json
 import re
 
@@ -33,6 +35,24 @@ def test_every_interactive_figure_is_used_once_and_compared_with_lib():
     assert used == sorted(path.stem for path in ROOT.glob("lib/page/figures/*.js"))
     tests = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/figures/*.py"))
     assert [name for name in used if f'"{name}"' not in tests] == []
+
+
+def shown_functions(path):
+    """What a notebook passes to `page.source`, found through its imports from `lib`."""
+    names = {}
+    for statement in ast.parse(text_of(path, "code")).body:
+        code = ast.unparse(statement)
+        if code.startswith("from lib"):
+            exec(code, names)
+        elif code.startswith("page.source("):
+            yield from (eval(ast.unparse(argument), names) for argument in statement.value.args)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("chapters/*.ipynb")), ids=lambda path: path.stem)
+def test_the_source_that_is_shown_holds_no_guard(path):
+    sources = [inspect.getsource(function) for function in shown_functions(path)]
+    assert len(sources) >= text_of(path, "code").count("page.source(")
+    assert [source for source in sources if re.search(r"\bcheck\.|\braise ", source)] == []
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

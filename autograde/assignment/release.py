@@ -43,6 +43,7 @@ def pack(assignments: Mapping[str, Mapping[str, bytes]], root: Path) -> bytes:
         f"{name}/{path}": data for name, own in assignments.items() for path, data in own.items()
     }
     contents |= _tree("support/lib", Path(lib.__path__[0]))
+    contents["support/lib/page/_edition.py"] = b"STUDENT_PACK = True\n"
     contents |= _tree("support/autograde/check", engine / "check")
     contents["support/autograde/__init__.py"] = b""
     contents["pyproject.toml"] = (engine / "templates" / "pack.toml").read_bytes()

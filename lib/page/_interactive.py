@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lib.page import _edition
 from lib.page._html import HERE, publish
 
 
@@ -13,10 +14,7 @@ def interactive(name: str, *, caption: str, **data: object) -> None:
     program = script(name)
     payload = json.dumps(data, default=lambda value: np.asarray(value).tolist(), allow_nan=False)
     payload = payload.replace("<", "\\u003c")
-    try:
-        still = evaluate(name, f"still(figure, {payload})")
-    except ModuleNotFoundError:  # the student pack has no script engine, and JupyterLab needs none
-        still = ""
+    still = "" if _edition.STUDENT_PACK else evaluate(name, f"still(figure, {payload})")
     publish(
         "interactive.html",
         f"Interactive figure: {caption}",
@@ -39,7 +37,7 @@ def script(name: str) -> str:
 
 def evaluate(name: str, expression: str) -> Any:
     """The value of a JavaScript expression in the figure's scope, computed without a browser."""
-    from py_mini_racer import MiniRacer
+    from py_mini_racer import MiniRacer  # not in the student pack
 
     with MiniRacer() as engine:
         return json.loads(str(engine.eval(f"{script(name)}\nJSON.stringify({expression})")))

@@ -14,7 +14,11 @@ from tests.figures import call
 DAYS = np.column_stack([np.random.default_rng(0).uniform(0, 30, (40, 2)), np.arange(40) % 2])
 POINTS = [[x, 0] for x in (-3.5, -3, -2.6, -2.2, -1.8, -1.4, -1, -0.5, -0.1, 1.1)]
 POINTS += [[x, 1] for x in (-0.8, 0.3, 0.7, 1.3, 1.8, 2.4)]
-OUTLIERS = list(itertools.product((-4, -0.8, 1.1, 3, 5, 20), (0, 1)))
+OUTLIERS = list(itertools.product((-4, 20), (0, 1)))
+OUTLIERS += [
+    pytest.param(outlier, marks=pytest.mark.sweep)
+    for outlier in itertools.product((-0.8, 1.1, 3, 5), (0, 1))
+]
 
 
 def day_mistakes(w, b):

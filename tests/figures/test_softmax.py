@@ -70,11 +70,23 @@ def test_drawing_probabilities(trained):
     assert_allclose(call("softmax_drawing", "probabilities", x, trained), expected)
 
 
-def test_simulated_handwriting_is_read(trained):
+def read_handwriting(trained, copies):
+    """Simulated drawings in every style: their images, their digits, and which are read right."""
     rng = np.random.default_rng(1)
-    X = images([handwrite(style, rng) for style in STYLES for _ in range(20)], trained["ink"])
-    digits = np.repeat([int(style[0]) for style in STYLES], 20)
-    right = softmax.Softmax(trained["W"], trained["b"]).predict(X) == digits
+    X = images([handwrite(style, rng) for style in STYLES for _ in range(copies)], trained["ink"])
+    digits = np.repeat([int(style[0]) for style in STYLES], copies)
+    return X, digits, softmax.Softmax(trained["W"], trained["b"]).predict(X) == digits
+
+
+def test_a_few_simulated_drawings_are_read(trained):
+    X, _, right = read_handwriting(trained, copies=2)
+    assert right.mean() > 0.8
+    assert_allclose(X.sum(axis=1), trained["ink"], rtol=0.1)
+
+
+@pytest.mark.sweep
+def test_simulated_handwriting_is_read(trained):
+    X, digits, right = read_handwriting(trained, copies=20)
     assert right.mean() > 0.9
     assert min(right[digits == k].mean() for k in range(10)) >= 0.7
     assert_allclose(X.sum(axis=1), trained["ink"], rtol=0.1)

@@ -62,6 +62,17 @@ def test_divergence_is_reported():
         assert_allclose(path.final, [1e300])
 
 
+def test_the_gradient_is_computed_once_at_each_point():
+    seen = []
+
+    def gradient(theta):
+        seen.append(theta[0])
+        return theta
+
+    opt.gradient_descent(gradient, [1], eta=0.5, steps=2, stop=opt.small_gradient(0))
+    assert seen == [1, 0.5, 0.25]
+
+
 def test_a_gradient_may_be_a_list():
     assert opt.gradient_descent(lambda t: [t[0]], [1], eta=0.5, steps=3).final == [0.125]
 

@@ -1,6 +1,7 @@
 import inspect
 import json
 import re
+import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -76,6 +77,21 @@ def test_interactive_carries_its_data_and_a_still(shown):
     payload = json.loads(re.findall(r"figure, (\{.*\})\);", shown[0])[-1])
     assert payload == {"x": [0, 1] * 150, "truth": 0.5, "note": TEXT}
     assert "<svg" in shown[0].split("<figcaption")[0]
+
+
+def test_a_missing_script_engine_is_an_error(shown, monkeypatch):
+    monkeypatch.setitem(sys.modules, "py_mini_racer", None)
+    with pytest.raises(ModuleNotFoundError, match="py_mini_racer"):
+        interactive("A coin.")
+    assert shown == []
+
+
+def test_the_student_pack_needs_no_script_engine(shown, monkeypatch):
+    monkeypatch.setitem(sys.modules, "py_mini_racer", None)
+    monkeypatch.setattr("lib.page._edition.STUDENT_PACK", True)
+    interactive("A coin.")
+    assert '<div class="fp-stage mathjax_ignore"></div>' in shown[0]
+    assert "mount(" in shown[0]
 
 
 def test_source(shown):

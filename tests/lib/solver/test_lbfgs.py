@@ -23,7 +23,15 @@ def test_lbfgs_and_newton_reach_the_same_minimum(monkeypatch, l2):
     assert_allclose(quick.W, exact.W, atol=1e-4)
 
 
+@pytest.mark.sweep
 def test_lbfgs_does_not_miss_a_rare_feature_that_separates():
     X, y = noisy(4000, 20, 6)
+    with pytest.raises(NoEstimateError, match="in part"):
+        fit_softmax(np.c_[X, np.arange(len(y)) == 7], y)
+
+
+def test_a_small_problem_sent_to_lbfgs_is_found_separable_too(monkeypatch):
+    monkeypatch.setattr(fits, "_CHEAP_HESSIAN", 0)
+    X, y = noisy(200, 3, 3)
     with pytest.raises(NoEstimateError, match="in part"):
         fit_softmax(np.c_[X, np.arange(len(y)) == 7], y)

@@ -9,7 +9,7 @@ from tests.lib.solver.problems import both, largest_gradient, noisy, small_probl
 
 
 @pytest.mark.parametrize(("fit", "K"), [(fit_logistic, 2), (fit_softmax, 2), (fit_softmax, 4)])
-@pytest.mark.parametrize("scale", [1, 1e4, 1e8])
+@pytest.mark.parametrize("scale", [1, pytest.param(1e4, marks=pytest.mark.sweep), 1e8])
 def test_a_penalised_fit_converges_in_any_units(fit, K, scale):
     for X, y in small_problems(12, K, "grid"):
         model = fit(X * scale, y, l2=1e-3)

@@ -26,7 +26,14 @@ def estimate_exists(X, y):
     return status == 0
 
 
-@pytest.mark.parametrize("kind", ["normal", "binary", "grid"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        pytest.param("normal", marks=pytest.mark.sweep),
+        pytest.param("binary", marks=pytest.mark.sweep),
+        "grid",
+    ],
+)
 @pytest.mark.parametrize(("fit", "K"), [(fit_logistic, 2), (fit_softmax, 2), (fit_softmax, 3)])
 def test_verdict_agrees_with_a_linear_programme(fit, K, kind):
     verdicts = []

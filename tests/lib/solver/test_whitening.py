@@ -19,8 +19,8 @@ def test_units_do_not_matter(fit, scale, offset):
 
 
 @both
-@pytest.mark.parametrize("distance", [1e3, 1e6, 1e8, 1e9])
-@pytest.mark.parametrize("direction", [[0, 1], [1, -1]])
+@pytest.mark.parametrize("distance", [1e3, 1e6, pytest.param(1e8, marks=pytest.mark.sweep), 1e9])
+@pytest.mark.parametrize("direction", [pytest.param([0, 1], marks=pytest.mark.sweep), [1, -1]])
 def test_an_outlier_on_its_own_side_changes_nothing(fit, distance, direction):
     X, y = noisy()
     clean, far = fit(X, y), distance * np.array([direction])
