@@ -1,41 +1,39 @@
-"""Everyday damage to a correct submission, and the fair result for each. One class has them all."""
+"""Everyday damage to a correct submission, and the fair result for each."""
 
 import copy
-import io
-import json
 import textwrap
-import zipfile
-
-import nbformat
-import pytest
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 from autograde.authoring import simulate
-from autograde.record.results import Results
-from tests.support import (
-    FULL,
-    PS4,
-    Classroom,
-    add_cell,
-    blank,
-    cell_of,
-    code_cell,
-    dump,
-    solved,
-    words,
-)
+from tests.intake.handed_in import zipped
+from tests.support import FULL, PS4, add_cell, blank, cell_of, code_cell, dump, solved
 
 TARGET, WORTH = "balanced_loss", 4
 FILE = f"{PS4}.ipynb"
 SLEEP = "import time\nwhile True:\n    time.sleep(0.1)"
 HOARD = "kept = []\nfor _ in range(60):\n    kept.append(bytes(10**8))\nraise MemoryError"
-ACCIDENTS = {}  # name -> (what is handed in, automatic score or None, part of the note)
 
 
-def accident(score=FULL, note=""):
-    """The function edits a correct notebook in place, or returns the files handed in."""
+@dataclass(frozen=True)
+class Accident:
+    damage: Callable  # edits a correct notebook in place, or returns the files handed in
+    score: float | None  # the automatic score, or None if the work is unreadable
+    note: str  # a part of the note
+    shows_when_run: bool  # the score or the note cannot be told without running the code
 
+    def files(self):
+        notebook = copy.deepcopy(solved())
+        return self.damage(notebook) or {FILE: notebook}
+
+
+ACCIDENTS = {}
+
+
+def accident(score=FULL, note="", shows_when_run=False):
     def register(damage):
-        ACCIDENTS[damage.__name__] = (damage, score, note)
+        ACCIDENTS[damage.__name__] = Accident(damage, score, note, shows_when_run)
 
     return register
 
@@ -55,6 +53,10 @@ def within_answer(notebook, code):
     cell["source"] = cell["source"].replace(first, textwrap.indent(code, "    ") + "\n" + first)
 
 
+def scratch(notebook, code):
+    add_cell(notebook, code)
+
+
 def split_answer(notebook, before, keep_metadata):
     cell = cell_of(notebook, TARGET)
     cut = cell["source"].index(before)
@@ -68,14 +70,6 @@ def merge(notebook, *names, into):
     for name in set(names) - {into}:
         remove(notebook, name)
     cell_of(notebook, into)["source"] = text
-
-
-def zipped(**members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 WRONG = f"def {TARGET}(w, b, X, y):\n    return 0.0, w, 0.0"
@@ -286,7 +280,7 @@ def no_extension(nb):
 
 @accident(note="found as")
 def zipped_with_litter(nb):
-    return {"work.zip": zipped(**{FILE: dump(nb), f"__MACOSX/._{FILE}": b"\0\5"})}
+    return {"work.zip": zipped({FILE: dump(nb), f"__MACOSX/._{FILE}": b"\0\5"})}
 
 
 @accident(note="Python file")
@@ -407,7 +401,7 @@ def too_many_cells(nb):
 
 @accident(None, "leads out of its folder")
 def zip_that_escapes(nb):
-    return {"work.zip": zipped(**{f"../{FILE}": dump(nb)})}
+    return {"work.zip": zipped({f"../{FILE}": dump(nb)})}
 
 
 # Running
@@ -446,7 +440,8 @@ for name, (code, score, note) in {
     "changes_folder": ("import os\nos.chdir('/')", FULL, ""),
     "uses_a_magic": ("%time unused = 1\n!echo hello", FULL, ""),
 }.items():
-    ACCIDENTS[f"answer_{name}"] = (lambda nb, code=code: within_answer(nb, code), score, note)
+    damage = partial(within_answer, code=code)
+    ACCIDENTS[f"answer_{name}"] = Accident(damage, score, note, shows_when_run=True)
 
 for name, (code, note) in {
     "sleeps_for_ever": (SLEEP, "more than 4 seconds"),
@@ -469,10 +464,11 @@ for name, (code, note) in {
     "is_prose": ("I don't know what (to put here", "not valid Python"),
     "replaces_stdout": ("import sys\nsys.stdout.close()\nsys.stdout = None", ""),
 }.items():
-    ACCIDENTS[f"scratch_{name}"] = (lambda nb, code=code: add_cell(nb, code), FULL, note)
+    damage = partial(scratch, code=code)
+    ACCIDENTS[f"scratch_{name}"] = Accident(damage, FULL, note, shows_when_run=True)
 
 
-@accident(note="failed and was skipped")
+@accident(note="failed and was skipped", shows_when_run=True)
 def failing_statements_around_the_answer(nb):
     cell = cell_of(nb, TARGET)
     cell["source"] = f"from google.colab import files\nprint('a'\n{cell['source']}\nx = input()"
@@ -483,7 +479,7 @@ def answer_under_a_cell_magic(nb):
     cell_of(nb, TARGET)["source"] = "%%time\n" + cell_of(nb, TARGET)["source"]
 
 
-@accident(note="only what its functions need")
+@accident(note="only what its functions need", shows_when_run=True)
 def many_endless_scratch_cells(nb):
     within_answer(nb, "assert TINY > 0")
     for _ in range(50):
@@ -491,13 +487,13 @@ def many_endless_scratch_cells(nb):
     add_cell(nb, "kind = float\nTINY = np.finfo(kind).eps")
 
 
-@accident(FULL - WORTH)
+@accident(FULL - WORTH, shows_when_run=True)
 def builtin_shadowed_that_one_answer_uses(nb):
     within_answer(nb, "max(1, 2)")
     add_cell(nb, "max = 10")
 
 
-@accident(2 + 3 + 3 + 2 + 3)  # the last answer does without NumPy
+@accident(2 + 3 + 3 + 2 + 3, shows_when_run=True)  # the last answer does without NumPy
 def np_shadowed_after_four_answers(nb):
     add_cell(nb, "np = 100")
 
@@ -533,63 +529,3 @@ def long_comments_and_a_look_at_the_experiment(nb):
     add_cell(nb, "pass")
     add_cell(nb, "# x = 1\n\n" * 500 + "print(1)")
     add_cell(nb, "print(w_fit[:3])", above="question_1_prompt")
-
-
-@pytest.fixture(scope="module")
-def graded(tmp_path_factory):
-    settings = "[limits]\nseconds_per_step = 4\nnotebook_mb = 2"
-    classroom = Classroom(tmp_path_factory.mktemp("course"), settings)
-    for name, (damage, _, _) in ACCIDENTS.items():
-        notebook = copy.deepcopy(solved())
-        classroom.hand_in(name, damage(notebook) or notebook)
-    notebook = add_cell(solved(), "# My answer, as a comment.", above="hand_in")
-    for name in ("question_1", "question_2"):
-        cell_of(notebook, name)["source"] = "YOUR ANSWER HERE"
-    classroom.hand_in("answer_as_a_comment", notebook)
-    classroom.hand_in("empty_folder", {})
-    classroom.hand_in("link_to_the_solutions", {})
-    (classroom.inbox / "link_to_the_solutions" / FILE).symlink_to(
-        classroom.root / "solutions" / PS4 / FILE
-    )
-    classroom.grade(jobs=3)
-    return classroom
-
-
-@pytest.mark.parametrize("name", ACCIDENTS)
-def test_fair_result(graded, name):
-    _, score, note = ACCIDENTS[name]
-    row = graded.grades()[name]
-    expected = ("unreadable", "") if score is None else ("graded", f"{score:g}")
-    assert (row["status"], row["auto_score"]) == expected, row["note"]
-    assert note in row["note"] and note in words(graded.feedback(name))
-    if score is None:
-        assert row["score"] == ""
-    elif "Python file" not in note:
-        answers = Results(graded.course, PS4).get(name).answers
-        assert answers["question_1"] == answers["question_2"] == simulate.WRITTEN
-
-
-def test_an_undamaged_notebook_gets_no_note(graded):
-    assert graded.grades()["nothing"]["note"] == ""
-    assert "seconds" not in graded.grades()["experiment_from_an_older_release"]["note"]
-    assert graded.grades()["long_comments_and_a_look_at_the_experiment"]["note"] == ""
-
-
-def test_a_written_answer_in_a_code_cell_reaches_the_marker(graded):
-    assert graded.grades()["answer_as_a_comment"]["unmarked"] == "2"
-
-
-@pytest.mark.parametrize("name", ["empty_folder", "link_to_the_solutions"])
-def test_no_file_is_missing_and_not_zero(graded, name):
-    assert (graded.grades()[name]["status"], graded.grades()[name]["score"]) == ("missing", "")
-
-
-def test_a_syntax_error_is_named_under_its_exercise(graded):
-    assert "if True print(1)" in words(graded.feedback("answer_has_a_syntax_error"))
-    assert "Python cannot read this function" in graded.feedback("answer_has_a_syntax_error")
-
-
-def test_the_markers_notebooks_are_valid(graded):
-
-    for path in (graded.root / "classroom" / "autograded").rglob("*.ipynb"):
-        nbformat.validate(json.loads(path.read_bytes()))
