@@ -12,7 +12,7 @@ from autograde.commands.scaffold import installed_template
 from autograde.commands.terminal import progress, say, short, table, warn
 from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
-from autograde.intake.download import Submission, collect
+from autograde.intake.download import Submission
 from autograde.publish.feedback import grades_path, publish
 from autograde.publish.grades import Grade, check_extensions
 from autograde.publish.table import grade_row, shown
@@ -83,7 +83,7 @@ def summarise(assignment: Assignment, grades: Sequence[Grade]) -> None:
 def _submissions(assignment: Assignment, source: Path, is_given: bool) -> list[Submission]:
     course, name, submissions = assignment.course, assignment.name, []
     if is_given or source.exists():
-        found = collect(source, name, course.names())
+        found = pipeline.receive(source, assignment)
         submissions = found.submissions
         say(f"Found {len(submissions)} submissions in {short(source)} ({found.kind}).")
         if found.ignored:

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from autograde import files, lms
+from autograde import files, lms, pipeline
 from autograde.assignment.load import Assignment, load_assignment
 from autograde.commands.terminal import say, short, table, warn
 from autograde.course import Course
 from autograde.errors import CourseError
 from autograde.publish import report as class_report
 from autograde.publish import totals as term
-from autograde.publish.export import Options, prepare
-from autograde.publish.feedback import feedback_path, publish
+from autograde.publish.export import Options
+from autograde.publish.feedback import publish
 from autograde.publish.grades import Grade, check_extensions, grades_of
 from autograde.publish.table import Value, shown, write_csv
 from autograde.record import sheets
@@ -29,15 +29,8 @@ def export(course: Course, name: str, sheet: Path, out: Path, options: Options) 
             "--out would overwrite the sheet that you downloaded. Choose another name."
         )
     with _graded(course, name) as record:
-        sheets.remember_people(roster, record.results)
+        done = pipeline.export(record, roster, options, out)
         warnings = check_extensions(record) + sheets.unknown_times(course, name)
-
-        def feedback(student: str) -> bytes:
-            return feedback_path(record.assignment, student).read_bytes()
-
-        done = prepare(roster, publish(record), record.assignment.master, feedback, options, out)
-    for path, content in done.files.items():
-        files.write(path, content)
     say(done.summary)
     for warning in warnings + done.warnings:
         warn(warning)

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from autograde.assignment.load import Assignment
 from autograde.errors import CourseError
 from autograde.intake.work import Note
+from autograde.lms import aliases
 from autograde.lms.origin import Origin
 from autograde.record.gradebook import Mark, gradebook_id
 from autograde.record.record import Record
@@ -53,19 +54,12 @@ def grades_of(record: Record) -> list[Grade]:
     return grades
 
 
-def aliases(result: Result) -> set[str]:
-    """The names by which the settings may refer to a student."""
-    people = result.origin.people
-    names = [result.student, *(text for p in people for text in (p.name, p.lms_id, p.email))]
-    return {name.casefold() for name in names if name}
-
-
 def check_extensions(record: Record) -> list[str]:
     """Warnings about extensions that fit nobody. One that fits several students is an error."""
     deadline = record.assignment.course.settings.deadlines.get(record.assignment.name)
     if not deadline or not deadline.extensions:
         return []
-    known = {result.student: aliases(result) for result in record.results}
+    known = {result.student: aliases(result.student, result.origin) for result in record.results}
     warnings = []
     for name in deadline.extensions:
         fits = [student for student, names in known.items() if name.casefold() in names]
@@ -116,9 +110,8 @@ def _lateness(assignment: Assignment, result: Result) -> tuple[float, list[Note]
                 Note(f"{why} {lacking} is not known. No penalty was applied.", bool(deadline))
             ]
         return 0, []
-    own: list[datetime] = [
-        time for name, time in deadline.extensions.items() if name.casefold() in aliases(result)
-    ]
+    names = aliases(result.student, origin)
+    own = [time for name, time in deadline.extensions.items() if name.casefold() in names]
     late = origin.time - max(settings.instant(time) for time in own or [deadline.due])
     if late <= timedelta(minutes=settings.late.grace_minutes):
         return 0, []
