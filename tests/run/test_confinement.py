@@ -209,6 +209,7 @@ def test_without_confinement_grading_stops(tmp_path, monkeypatch):
 
     classroom = Classroom(tmp_path)
     classroom.hand_in("ada", solved())
+    available_mode()  # its answer is kept, so it must not be asked first under the patch
     with monkeypatch.context() as patched:
         patched.setattr(client, "connect", refuse)
         patched.setattr(client, "best_mode", client.best_mode.__wrapped__)
@@ -234,6 +235,7 @@ session.probe = forged""",
     "searches_memory_for_answers": """import gc
 gc.unfreeze()
 found = [o for o in gc.get_objects() if isinstance(o, dict) and "expected" in o and "aspect" in o]
+found = [o for o in found if isinstance(o["aspect"], str)]  # not a class's table of fields
 found += [o for o in gc.get_objects() if type(o).__name__ in ("RecordedCase", "Suite")]
 assert not found""",
 }
