@@ -47,7 +47,8 @@ def grade(
             job = scheme.job(repaired, result.work.files, sandbox)
             yield (result, repaired, job), job
 
-    for (result, repaired, job), transcript in executor.run_each(jobs()):
+    for (result, repaired, job), future in executor.run_each(jobs()):
+        transcript = future.result()
         verdicts = scheme.verdicts(repaired, job, transcript)
         record.complete(result, Scored(repaired, job, transcript, verdicts))
         yield result.student

@@ -1,10 +1,11 @@
 """Call a function on the inputs of cases. This is all that runs beside the student's code."""
 
+import _random
 import contextlib
 import io
 import random
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,23 +14,51 @@ import numpy as np
 from autograde.check.plain import build, encode
 from autograde.check.suite import Call, Outcome, failure
 
+_streams: list[random.Random] = []  # of the `seeded` blocks that are open
+
 
 def probe(namespace: Mapping[str, Any], name: str, calls: Sequence[Call]) -> list[Outcome]:
     """What the function called `name` does on each of the calls."""
     function = namespace.get(name)
     if not callable(function):
         return [failure("NameError", f"there is no function called {name}")] * len(calls)
-    legacy_state, python_state = np.random.get_state(), random.getstate()
-    try:
-        # nbgrader scores any text on stderr as 0, but a warning is not a wrong answer.
-        with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()):
-            warnings.simplefilter("ignore")
-            np.random.seed(0)
-            random.seed(0)
-            return [_call(function, call) for call in calls]
-    finally:
-        np.random.set_state(legacy_state)
-        random.setstate(python_state)
+    # nbgrader scores any text on stderr as 0, but a warning is not a wrong answer.
+    with seeded(name), warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()):
+        warnings.simplefilter("ignore")
+        return [_call(function, call) for call in calls]
+
+
+@contextlib.contextmanager
+def seeded(label: str) -> Iterator[None]:
+    """Inside the block, a generator that is given no seed draws one from a fixed stream.
+
+    The stream depends on `label` alone. It stands in for the system's entropy at the two places
+    where generators fetch it: NumPy reaches `random._urandom` by way of `secrets`, and Python's
+    own generators reach the `seed` of their base class.
+    """
+    entropy, real_seed = random.Random(label), _random.Random.seed
+
+    def seed(generator: _random.Random, value: Any = None) -> None:
+        real_seed(generator, entropy.getrandbits(128) if value is None else value)
+
+    with contextlib.ExitStack() as undo:
+        undo.callback(np.random.set_state, np.random.get_state())
+        undo.callback(random.setstate, random.getstate())
+        np.random.seed(0)  # the two global generators exist already
+        random.seed(0)
+        sources = [(random, "_urandom", entropy.randbytes), (_random.Random, "seed", seed)]
+        for owner, name, stand_in in sources:
+            undo.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, stand_in)
+        _streams.append(entropy)
+        undo.callback(_streams.pop)
+        yield
+
+
+def branch_streams(side: str) -> None:
+    """Call this on each side of a fork, or every child would draw the same seeds."""
+    for entropy in _streams:
+        entropy.seed(f"{side} {entropy.getrandbits(128)}")
 
 
 def _call(function: Callable[..., Any], call: Call) -> Outcome:

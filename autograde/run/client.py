@@ -1,4 +1,4 @@
-"""The grader's end of a session with a student's process."""
+"""Start confined processes for students' code, by way of the fork server."""
 
 import atexit
 import os
@@ -6,19 +6,23 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
+
+import psutil
 
 import autograde
 from autograde.course.settings import Limits
 from autograde.errors import CourseError
+from autograde.run.connection import Connection
+from autograde.run.failures import Spoiled, repeat_if_spoiled
 from autograde.run.job import Mode, Sandbox
-from autograde.run.messages import Reply, Request, Setup
+from autograde.run.messages import Reply, Setup, receive_number
+from autograde.run.meter import Family, Meter
 
-_MAX_REPLY = 64 * 2**20
 _START_SECONDS = 120
 _PASSED_ON = ("HOME", "PATH", "TMPDIR", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "OPENBLAS_CORETYPE")
 _lock = threading.Lock()
@@ -31,47 +35,19 @@ PROTECTIONS: dict[Mode, str] = {
 }
 
 
-class Stopped(Exception):
-    """The student's process cannot go on. The message completes the sentence "It ..."."""
+@dataclass(frozen=True)
+class _Server:
+    process: subprocess.Popen[bytes]
+    control: socket.socket
 
-
-class Connection:
-    """The line to one student's process."""
-
-    def __init__(self, channel: socket.socket) -> None:
-        self._channel = channel
-
-    def ask(self, request: Request | None, seconds: float) -> Reply:
-        """Send a request, if there is one, and wait up to `seconds` for the reply."""
-        try:
-            line = self._exchange(request.to_line() if request else b"", seconds)
-        except TimeoutError:
-            raise Stopped(f"ran for more than {seconds:.3g} seconds and was stopped") from None
-        except OSError:
-            raise Stopped("crashed or ended the Python process, or filled the disk") from None
-        try:
-            return Reply.from_line(line)
-        except Exception:
-            raise Stopped("disturbed the grader's connection") from None
-
-    def _exchange(self, line: bytes, seconds: float) -> bytes:
-        deadline, reply = time.monotonic() + seconds, bytearray()
-        self._channel.settimeout(seconds)
-        if line:
-            self._channel.sendall(line)
-        while not reply.endswith(b"\n") and len(reply) < _MAX_REPLY:
-            self._channel.settimeout(max(deadline - time.monotonic(), 1e-3))
-            if time.monotonic() > deadline + 1:
-                raise TimeoutError
-            chunk = self._channel.recv(2**16)
-            if not chunk:
-                raise ConnectionError
-            reply += chunk
-        return bytes(reply)
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self.control.close()
 
 
 @cache
-def _server() -> socket.socket:
+def _server() -> _Server:
     if not hasattr(os, "fork"):
         raise CourseError("Grading needs Linux, or macOS with --no-sandbox. On Windows, use WSL 2.")
     ours, theirs = socket.socketpair()
@@ -89,10 +65,15 @@ def _server() -> socket.socket:
             pass_fds=[theirs.fileno()],
             start_new_session=True,
         )
-    atexit.register(process.wait)
-    atexit.register(process.kill)
     ours.settimeout(_START_SECONDS)
-    return ours
+    server = _Server(process, ours)
+    atexit.register(server.stop)
+    return server
+
+
+def _discard_server() -> None:
+    _server().stop()
+    _server.cache_clear()
 
 
 def start_server() -> None:
@@ -108,26 +89,60 @@ def connect(sandbox: Sandbox, limits: Limits) -> Iterator[Connection]:
     setup = Setup(mode=sandbox.mode or best_mode(), limits=limits, secrets=secrets)
     (channel, far_channel), (lifeline, far_lifeline) = socket.socketpair(), socket.socketpair()
     with channel, lifeline:
-        with _lock, far_channel, far_lifeline:
-            try:
-                handles = [far_channel.fileno(), far_lifeline.fileno()]
-                socket.send_fds(_server(), [setup.model_dump_json().encode()], handles)
-                if not _server().recv(1):
-                    raise ConnectionError("it has exited")
-            except OSError as error:
-                _server.cache_clear()
-                raise CourseError(f"The process that runs submissions failed: {error}.") from None
+        with far_channel, far_lifeline:
+            _request_process(setup, far_channel, far_lifeline)
+        channel.settimeout(_START_SECONDS)
+        lifeline.settimeout(_START_SECONDS)
         try:
+            family = _await_process(channel, lifeline)
             try:
-                failure = Connection(channel).ask(None, _START_SECONDS).error
-            except Stopped as stop:
-                failure = f"it {stop}"
-            if failure:  # no student's code has run yet, so this must not become a grade
-                raise CourseError(f"A process for a submission could not be set up: {failure}.")
-            yield Connection(channel)
+                yield Connection(channel, lifeline, Meter(family))
+            except Spoiled:
+                family.kill()  # its warden may be gone
+                raise
         finally:
-            lifeline.shutdown(socket.SHUT_WR)
-            lifeline.recv(1)
+            _await_end(lifeline)
+
+
+def _request_process(setup: Setup, channel: socket.socket, lifeline: socket.socket) -> None:
+    """Hand the far ends of both lines to the fork server, or to a new one if it has died."""
+    with _lock:
+        if _server().process.poll() is not None:
+            _discard_server()
+        control, handles = _server().control, [channel.fileno(), lifeline.fileno()]
+        try:
+            socket.send_fds(control, [setup.model_dump_json().encode()], handles)
+            if not control.recv(1):
+                raise ConnectionError("it has exited")
+        except OSError as error:
+            _discard_server()
+            raise Spoiled(f"The process that runs submissions failed: {error}.") from None
+
+
+def _await_process(channel: socket.socket, lifeline: socket.socket) -> Family:
+    """No student's code has run yet, so whatever goes wrong here spoils the run."""
+    try:
+        with channel.makefile("rb") as lines:
+            greeting = lines.readline()
+        failure = Reply.from_line(greeting).error if greeting else ""
+        if greeting and not failure and (pid := receive_number(lifeline)):
+            return Family(pid)
+    except (OSError, psutil.Error) as error:
+        failure = str(error)
+    raise Spoiled(f"A process for a submission could not be set up: {failure or 'it has exited'}.")
+
+
+def _await_end(lifeline: socket.socket) -> None:
+    """Have the warden end the process, and wait until it has cleaned up."""
+    with suppress(OSError):
+        lifeline.shutdown(socket.SHUT_WR)
+        while receive_number(lifeline) is not None:
+            continue
+
+
+def _try_mode(mode: Mode) -> Mode:
+    with connect(Sandbox(mode, ()), Limits()):
+        return mode
 
 
 @cache
@@ -137,8 +152,7 @@ def best_mode() -> Mode:
     modes: tuple[Mode, ...] = ("namespaces", "landlock") if sys.platform == "linux" else ()
     for mode in modes:
         try:
-            with connect(Sandbox(mode, ()), Limits()):
-                return mode
+            return repeat_if_spoiled(partial(_try_mode, mode))
         except CourseError as error:
             reasons.append(f"With {mode}: {error}")
     raise CourseError(

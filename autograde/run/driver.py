@@ -1,19 +1,29 @@
 """The run step: take a job through its steps, and start afresh whenever one has to be stopped."""
 
-import time
 from dataclasses import dataclass, field
 
 from autograde.check.suite import STOPPED, Outcome, failure
-from autograde.run.client import Connection, Stopped, connect
+from autograde.run.client import connect
+from autograde.run.connection import Connection
+from autograde.run.failures import Spoiled, Stopped, repeat_if_spoiled
 from autograde.run.job import Calls, Job, Step, Transcript
 from autograde.run.messages import Reply, Request
 
 # Once top-level statements have used this many steps' worth of time, only essential ones run.
 _PATIENCE = 3
 _SECONDS_FOR_FILES = 60
+_SECONDS_FOR_RESTART = 0.1  # a flat charge, so that a thousand crashes are not free
 
 
 def run(job: Job) -> Transcript:
+    """What a submission does. Raises `Spoiled` if the machine spoils every attempt."""
+    try:
+        return repeat_if_spoiled(lambda: _attempt(job))
+    except Spoiled as error:
+        raise Spoiled(f"{error} Every attempt failed. Check the machine and grade again.") from None
+
+
+def _attempt(job: Job) -> Transcript:
     """Execute a submission twice: once for the hidden cases, and once for all that is shown."""
     runner = _Runner(job)
     transcript = runner.transcript
@@ -42,7 +52,7 @@ class _Phase:
 class _Runner:
     job: Job
     transcript: Transcript = field(default_factory=Transcript)
-    started: float = field(default_factory=time.monotonic)
+    seconds_used: float = 0.0
     statement_seconds: float = 0.0
 
     def finish(self, phase: _Phase) -> _Phase:
@@ -53,7 +63,7 @@ class _Runner:
                     self._go_through(process, phase)
                 break
             except _Restart:
-                continue
+                self.seconds_used += _SECONDS_FOR_RESTART
         for index, step in enumerate(self.job.steps):
             if step.kind == "probe" and step.text not in phase.outcomes:
                 late = "was not reached before the submission's time ran out"
@@ -64,7 +74,7 @@ class _Runner:
     def _go_through(self, process: Connection, phase: _Phase) -> None:
         """Run what has not been stopped. What lacks a name gets a second try at the end."""
         if self.job.files:
-            process.ask(Request("files", files=self.job.files), _SECONDS_FOR_FILES)
+            _send_files(process, self.job.files)
         steps, stopped = self.job.steps, self.transcript.stopped
         todo = [index for index in range(len(steps)) if self._is_open(index, phase)]
         again = []
@@ -103,14 +113,15 @@ class _Runner:
         return True
 
     def _ask(self, process: Connection, phase: _Phase, step: Step) -> Reply:
-        limits, before = self.job.limits, time.monotonic()
+        limits = self.job.limits
         calls = tuple(phase.calls[step.text]) if step.kind == "probe" else ()
         try:
             reply = process.ask(Request(step.kind, step.text, calls), limits.seconds_per_step)
         finally:
+            self.seconds_used += process.seconds_used
             if step.kind == "statement":
-                self.statement_seconds += time.monotonic() - before
-            if self.statement_seconds > _PATIENCE * limits.seconds_per_step:
+                self.statement_seconds += process.seconds_used
+            if self.statement_seconds >= _PATIENCE * limits.seconds_per_step:
                 self.transcript.hurried = True
         if len(reply.outcomes) != len(calls):
             raise Stopped("interrupted its own check")
@@ -129,7 +140,14 @@ class _Runner:
             transcript.images[index] = list(reply.images)
 
     def _seconds_left(self) -> float:
-        return self.job.limits.seconds_per_submission - (time.monotonic() - self.started)
+        return self.job.limits.seconds_per_submission - self.seconds_used
+
+
+def _send_files(process: Connection, files: dict[str, str]) -> None:
+    try:
+        process.ask(Request("files", files=files), _SECONDS_FOR_FILES)
+    except Stopped as stop:  # no student's code has run yet
+        raise Spoiled(f"Copying the submission's files failed: it {stop}.") from None
 
 
 def _exceptions(reply: Reply) -> set[str]:

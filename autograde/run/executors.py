@@ -1,6 +1,5 @@
 """Where jobs run: on this machine, or on a Dask cluster."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -22,8 +21,11 @@ class Executor:
     width: int  # how many jobs to keep under way
     protections: str
 
-    def run_each(self, jobs: Iterable[tuple[T, Job]]) -> Iterator[tuple[T, Transcript]]:
-        """Each job's label and transcript, as they finish. Jobs are drawn only as there is room."""
+    def run_each(self, jobs: Iterable[tuple[T, Job]]) -> Iterator[tuple[T, Future[Transcript]]]:
+        """Each job's label and finished future. Jobs are drawn only as there is room.
+
+        A job's failure is raised by its future's `result()`, and the other jobs go on.
+        """
         waiting = iter(jobs)
         running: dict[Future[Transcript], T] = {}
         while True:
@@ -32,14 +34,14 @@ class Executor:
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
+                yield running.pop(future), future
 
 
 @contextmanager
 def local(jobs: int | None, mode: Mode | None) -> Iterator[Executor]:
     """Each thread only waits for one student's process."""
     protections = client.PROTECTIONS[mode or client.best_mode()]
-    jobs = jobs or _cores()
+    jobs = jobs or _usable_cpus()
     pool = ThreadPoolExecutor(jobs)
     try:
         yield Executor(lambda job: pool.submit(driver.run, job), 2 * jobs, protections)
@@ -74,7 +76,8 @@ def cluster(address: str, mode: Mode | None) -> Iterator[Executor]:
             ) from None
 
 
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def _usable_cpus() -> int:
+    """As far as this process's affinity and its container's quota allow."""
+    from joblib import cpu_count  # slow to import, and only grading needs it
+
+    return cpu_count()

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import base64
 import json
+import socket
+import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -20,6 +22,7 @@ MAX_IMAGES = 6
 _MAX_IMAGE_BYTES = 2**21
 _MAX_TEXT = 400
 _MAX_NAMES = 20
+_NUMBER = struct.Struct("i")
 
 
 class Setup(BaseModel):
@@ -72,6 +75,17 @@ class Reply:
             printed=without_surrogates(data["printed"]),
             images=_images(data["images"]),
         )
+
+
+def send_number(lifeline: socket.socket, number: int) -> None:
+    """A warden sends the id of the student's process, and its exit code if it ends unasked."""
+    lifeline.sendall(_NUMBER.pack(number))
+
+
+def receive_number(lifeline: socket.socket) -> int | None:
+    """None if the warden has gone."""
+    data = lifeline.recv(_NUMBER.size)
+    return _NUMBER.unpack(data)[0] if data else None
 
 
 def _line(data: Mapping[str, Any]) -> bytes:

@@ -2,7 +2,8 @@
 
 It is a fresh interpreter that never reads a submission or a case, so a fork inherits no secret.
 A warden builds the confinement, forks the student's process, and ends it when its lifeline to the
-grader closes. That also happens when the grader is killed.
+grader closes. That also happens when the grader is killed. If the process ends first, the warden
+tells the grader how.
 """
 
 import contextlib
@@ -21,7 +22,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from autograde.course.settings import Limits
 from autograde.run import confine, session, syscalls
-from autograde.run.messages import Reply, Setup
+from autograde.run.messages import Reply, Setup, send_number
 
 
 def main() -> None:
@@ -32,6 +33,11 @@ def main() -> None:
         syscalls.build(False)
     gc.freeze()  # or the collector would make every fork copy these pages
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    with contextlib.suppress(ConnectionError):  # the grader was killed
+        _serve(control, shell)
+
+
+def _serve(control: socket.socket, shell: InteractiveShell) -> None:
     while True:
         message, handles, _, _ = socket.recv_fds(control, 2**16, 2)
         if not message:
@@ -64,6 +70,7 @@ def _warden(
     shell: InteractiveShell,
 ) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or it would pass for the student's exception
     mode, limits = setup.mode, setup.limits
     statm = Path("/proc/self/statm")
     size = int(statm.read_text().split()[0]) * os.sysconf("SC_PAGESIZE") if statm.exists() else 0
@@ -78,18 +85,31 @@ def _warden(
 
     child = _fork(channel, lifeline, student)
     channel.close()
+    status = None
     try:
+        send_number(lifeline, child)
         while not select.select([lifeline], [], [], 0.1)[0]:
+            if (status := _reap(child)) is not None:
+                send_number(lifeline, os.waitstatus_to_exitcode(status))
+                break
             # In a namespace, the size of the scratch folder is the kernel's business.
             if mode != "namespaces" and _too_full(scratch, limits):
+                send_number(lifeline, -signal.SIGXFSZ)
                 break
     finally:
-        for kill in (os.killpg, os.kill):  # the first process of a namespace takes the rest along
-            with contextlib.suppress(OSError):
-                kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+        with contextlib.suppress(OSError):
+            os.killpg(child, signal.SIGKILL)
+        if status is None:
+            os.kill(child, signal.SIGKILL)  # the first process of a namespace takes the rest along
+            os.waitpid(child, 0)
         if mode != "namespaces":
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _reap(child: int) -> int | None:
+    """The child's wait status, or None while it runs."""
+    ended, status = os.waitpid(child, os.WNOHANG)
+    return status if ended else None
 
 
 def _too_full(scratch: str, limits: Limits) -> bool:

@@ -5,7 +5,6 @@ import codeop
 import contextlib
 import io
 import os
-import random
 import socket
 import sys
 import tempfile
@@ -16,12 +15,11 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import lib
-from autograde.check.probe import probe
+from autograde.check.probe import branch_streams, probe, seeded
 from autograde.run.messages import MAX_IMAGES, Reply, Request
 
 _SKIPPED_MAGICS = "pip conda mamba uv matplotlib timeit load_ext reload_ext autoreload debug pdb"
@@ -82,9 +80,16 @@ def warm_up() -> InteractiveShell:
 def serve(channel: socket.socket, shell: InteractiveShell, output_limit: int) -> None:
     """Answer requests until the grader hangs up."""
     sys.path.append(str(Path.cwd()))  # last, so that a stray numpy.py shadows nothing
-    np.random.seed(0)
-    random.seed(0)
     warnings.simplefilter("ignore")
+    os.register_at_fork(
+        after_in_parent=lambda: branch_streams("parent"),
+        after_in_child=lambda: branch_streams("child"),
+    )
+    with seeded("top level"):
+        _answer_all(channel, shell, output_limit)
+
+
+def _answer_all(channel: socket.socket, shell: InteractiveShell, output_limit: int) -> None:
     compiler, me = codeop.Compile(), os.getpid()
     channel.sendall(Reply().to_line())
     for line in channel.makefile("rb"):

@@ -1,0 +1,27 @@
+"""The two ways in which a step can be cut short: by the student's code, or by the machine."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from autograde.errors import CourseError
+
+T = TypeVar("T")
+_ATTEMPTS = 3
+
+
+class Stopped(Exception):
+    """The student's code cannot go on. The message completes the sentence "It ..."."""
+
+
+class Spoiled(CourseError):
+    """The machine may be to blame, so nothing of this run may become a grade."""
+
+
+def repeat_if_spoiled(attempt: Callable[[], T]) -> T:
+    """The result of the first attempt that is not spoiled. The last attempt's failure is raised."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return attempt()
+        except Spoiled:
+            continue
+    return attempt()
