@@ -101,6 +101,9 @@ def grade(
     times: Annotated[
         Path | None, typer.Option(help="A sheet with each submission's time, for late penalties.")
     ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Let this work count even where later work is stored.")
+    ] = False,
     no_sandbox: Annotated[
         bool, typer.Option("--no-sandbox", help="Run students' code with all your rights.")
     ] = False,
@@ -120,8 +123,8 @@ def grade(
 
     mode: Literal["none"] | None = "none" if no_sandbox else None
     assignment = load_assignment(course, name)
-    grades = grade.grade(assignment, path, grade.Options(force, jobs, mode, scheduler, times))
-    grade.summarise(assignment, grades)
+    options = grade.Options(force, jobs, mode, scheduler, times, replace)
+    grade.summarise(assignment, grade.grade(assignment, path, options).rows)
 
 
 @app.command(context_settings=_PASSES_OPTIONS_ON)
@@ -151,15 +154,15 @@ def export(
         typer.Option(min=0, max=100, help="ILIAS: set passed or failed at this share."),
     ] = None,
     feedback_folder: Annotated[
-        str | None, typer.Option(help="ILIAS: the top folder of its multi-feedback zip.")
+        str | None, typer.Option(help="ILIAS: a name for the top folder of the feedback zip.")
     ] = None,
 ) -> None:
     """Fill in the LMS's own sheet, and build the feedback zip that it takes back."""
     from autograde.commands import outputs
-    from autograde.publish.export import Options
+    from autograde.lms.system import ExportFlags
 
-    options = Options(column, maximum, partial, pass_percent, feedback_folder)
-    outputs.export(_here(), name, sheet, out, options)
+    flags = ExportFlags(column, maximum, partial, pass_percent, feedback_folder)
+    outputs.export(_here(), name, sheet, out, flags)
 
 
 @app.command()
@@ -172,10 +175,35 @@ def report(name: Name) -> None:
 
 @app.command()
 def totals() -> None:
-    """Write one table of each student's scores over the term."""
-    from autograde.commands import outputs
+    """Write one table of each student's scores over the term, and say who is admitted."""
+    from autograde.commands import term
 
-    outputs.totals(_here())
+    term.totals(_here())
+
+
+@app.command()
+def status() -> None:
+    """Say who is graded, unmarked, missing and exported, and which command comes next."""
+    from autograde.commands import term
+
+    term.status(_here())
+
+
+@app.command()
+def forget(
+    student: Annotated[str, typer.Argument(help="Their id in the grades, or their email.")],
+    name: Annotated[
+        str | None, typer.Argument(help="Only this assignment's submission.", show_default=False)
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what would be removed.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask, even in a terminal.")] = False,
+) -> None:
+    """Withdraw one submission, or erase a person from every assignment."""
+    from autograde.commands import forget
+
+    forget.forget(_here(), student, name, dry_run, ask=not yes)
 
 
 @app.command()

@@ -1,16 +1,23 @@
-"""A submission's way from the download to the sheet: `receive`, `grade`, `export`."""
+"""A submission's way from the download to the sheet.
 
-from collections.abc import Iterator, Sequence
+`course grade` calls `read`, stores the arrivals with `record.receiving`, and calls `grade`.
+After marking, `course export` calls `export`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from autograde import files
 from autograde.assignment.load import Assignment
-from autograde.intake.download import Intake, Submission, collect
+from autograde.intake.arrivals import Arrival, read_all
+from autograde.intake.download import Intake, collect
 from autograde.lms import Roster
-from autograde.publish.export import Export, Options, prepare
-from autograde.publish.feedback import feedback_path, publish
-from autograde.publish.grades import check_extensions
-from autograde.record import sheets
+from autograde.lms.system import ExportFlags
+from autograde.publish.export import Export, fill_in
+from autograde.publish.feedback import feedback_path
+from autograde.publish.refresh import refresh
+from autograde.record import receiving
 from autograde.record.record import Record
 from autograde.record.results import Result
 from autograde.repair import Repaired, repair
@@ -20,52 +27,50 @@ from autograde.scoring.scheme import Scheme
 from autograde.scoring.scored import Scored, try_model_solution
 
 
-def receive(source: Path, assignment: Assignment) -> Intake:
-    """Sort the files of a download by student."""
-    return collect(source, assignment.name, assignment.course.names())
+def read(source: Path, assignment: Assignment) -> tuple[Intake, list[Arrival]]:
+    """Sort a download's files by student, and choose and read each one's notebook."""
+    course = assignment.course
+    intake = collect(source, assignment.name, course.names())
+    return intake, read_all(
+        assignment.master, intake.submissions, course.settings.limits.notebook_mb
+    )
 
 
 def grade(
-    submissions: Sequence[Submission],
-    record: Record,
-    scheme: Scheme,
-    executor: Executor,
-    sandbox: Sandbox,
-    force: bool,
-) -> Iterator[str]:
-    """Grade what is new, changed or stale, and yield each student whose work was run."""
-    master, handed_in = record.assignment.master, {s.student: s for s in submissions}
+    results: list[Result], record: Record, scheme: Scheme, executor: Executor, sandbox: Sandbox
+) -> Iterator[Result]:
+    """Repair, run, score and store each one's work. A failure costs that one its run, no more."""
+    master = record.assignment.master
+    if results:
+        try_model_solution(master, scheme, executor, sandbox)
 
     def jobs() -> Iterator[tuple[tuple[Result, Repaired, Job], Job]]:
-        students = sorted({*handed_in, *record.results.students()})
-        results = (record.to_run(s, handed_in.get(s), force) for s in students)
-        for number, result in enumerate(filter(None, results)):
-            if number == 0:
-                try_model_solution(master, scheme, executor, sandbox)
-            assert result.work
-            repaired = repair(master, result.work.cells)
-            job = scheme.job(repaired, result.work.files, sandbox)
-            yield (result, repaired, job), job
+        for result in results:
+            with record.noting_failure(result):
+                work = record.work(result)
+                repaired = repair(master, work.cells)
+                job = scheme.job(repaired, work.files, sandbox)
+                yield (result, repaired, job), job
 
-    for (result, repaired, job), future in executor.run_each(jobs()):
-        transcript = future.result()
-        verdicts = scheme.verdicts(repaired, job, transcript)
-        record.complete(result, Scored(repaired, job, transcript, verdicts))
-        yield result.student
-    record.results.unfinished.unlink(missing_ok=True)
+    for (result, repaired, job), run in executor.run_each(jobs()):
+        with record.noting_failure(result):
+            transcript = run.result()
+            scored = Scored(repaired, job, transcript, scheme.verdicts(repaired, job, transcript))
+            record.complete(result, scored)
+        yield result
 
 
-def export(record: Record, roster: Roster, options: Options, out: Path) -> Export:
+def export(record: Record, roster: Roster, flags: ExportFlags, out: Path) -> Export:
     """Work out the grades from what is stored, and write them into the LMS's sheet."""
-    assignment = record.assignment
-    sheets.remember_people(roster, record.results)
-    check_extensions(record)
-    grades = publish(record)
 
     def feedback(student: str) -> bytes:
-        return feedback_path(assignment, student).read_bytes()
+        return feedback_path(record.assignment, student).read_bytes()
 
-    done = prepare(roster, grades, assignment.master, feedback, options, out)
+    warnings = receiving.store_sheet(record, roster)
+    grades = refresh(record)
+    done = fill_in(roster, grades, feedback, flags, out)
     for path, content in done.files.items():
         files.write(path, content)
-    return done
+    for grade in done.exported:
+        record.note_export(grade.student, grade.score or 0)
+    return replace(done, warnings=warnings + grades.warnings + done.warnings)

@@ -9,7 +9,7 @@ from autograde.check import Checker
 from autograde.commands import scaffold
 from autograde.commands.grade import Options, grade
 from autograde.errors import CourseError
-from autograde.record.results import Results
+from autograde.record.store import Results
 from tests.support import ROOT, Classroom, available_mode
 
 SAMPLES = ROOT / "tests" / "formats" / "1"
@@ -26,18 +26,18 @@ def test_stored_settings_and_results_can_be_graded_again(tmp_path):
     shutil.copy(SAMPLES / "course.toml", tmp_path)
     assert classroom.course.settings.deadlines["sample"].extensions["7"].day == 18
 
-    results = Results(classroom.course, "sample")
-    results.folder.mkdir(parents=True)
-    shutil.copy(SAMPLES / "Ada_7.json", results.folder)
-    stored = results.get("Ada_7")
-    [ada] = grade(classroom.assignment("sample"), None, Options(mode=available_mode()))
+    folder = tmp_path / "classroom" / "results" / "sample"
+    folder.mkdir(parents=True)
+    shutil.copy(SAMPLES / "Ada_7.json", folder)
+    stored = Results(classroom.course, "sample").get("Ada_7")
+    [ada] = grade(classroom.assignment("sample"), None, Options(mode=available_mode())).rows
     assert (ada.origin.name, ada.auto_score, len(ada.unmarked)) == ("Ada", 1, 1)
-    assert results.get("Ada_7").verdicts == stored.verdicts
+    assert ada.run.verdicts == stored.run.verdicts
 
     newer = json.loads((SAMPLES / "Ada_7.json").read_bytes()) | {"format": 99}
-    (results.folder / "Ada_7.json").write_text(json.dumps(newer))
+    (folder / "Ada_7.json").write_text(json.dumps(newer))
     with pytest.raises(CourseError, match="newer version"):
-        results.get("Ada_7")
+        Results(classroom.course, "sample")
 
 
 def test_recorded_checks(monkeypatch, tmp_path):

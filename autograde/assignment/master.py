@@ -1,6 +1,8 @@
 """A master notebook: its cells, as the instructor wrote them and as students receive them."""
 
 import copy
+import hashlib
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -95,6 +97,12 @@ class Master:
     @cached_property
     def max_score(self) -> float:
         return round(sum(slot.points or 0 for slot in self.slots), 6)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with the text or the points of any cell."""
+        cells = [[slot.id, slot.points, slot.source] for slot in self.slots]
+        return hashlib.sha256(json.dumps(cells).encode()).hexdigest()
 
     def side_files(self) -> dict[str, bytes]:
         """The files beside the master, which nbgrader hands to every student."""

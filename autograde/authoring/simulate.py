@@ -60,7 +60,7 @@ def simulated_class(
 ) -> Assignment:
     """The assignment in a classroom of its own, free of policy, with `notebooks` handed in."""
     real = assignment.course
-    settings = real.settings.model_copy(update={"deadlines": {}})
+    settings = real.settings.model_copy(update={"deadlines": {}, "excused": {}})
     for student, notebook in notebooks.items():
         hand_in(classroom / "submitted", student, assignment.name, notebook)
     return replace(assignment, course=Course(real.root, classroom, settings))

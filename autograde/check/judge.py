@@ -11,6 +11,8 @@ from autograde.check.diagnose import Diagnosis, diagnose
 from autograde.check.plain import Encoded, build, decode, encode
 from autograde.check.suite import STOPPED, UNCHANGED, Call, Outcome, RecordedCase, Suite, failure
 
+_BORROWED = "Your answer calls"
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -36,6 +38,11 @@ class Verdict:
     def moot(self) -> str:
         """The aspect that was lost only because nothing else is right, if there is one."""
         return "" if self.score or self.changes_inputs else UNCHANGED
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether it earned nothing because it calls a forbidden function."""
+        return self.problem.startswith(_BORROWED)
 
     @property
     def passed(self) -> bool:
@@ -89,7 +96,7 @@ def _dismissal(suite: Suite, outcomes: Sequence[Outcome], borrowed: str | None) 
     nothing = Verdict(dict.fromkeys(suite.aspects, 0.0), dict(suite.aspects))
     if borrowed:
         problem = (
-            f"Your answer calls `{borrowed}`, which does the very thing that this exercise asks "
+            f"{_BORROWED} `{borrowed}`, which does the very thing that this exercise asks "
             "you to write, so it earns nothing. Write it yourself."
         )
         return replace(nothing, problem=problem)

@@ -48,7 +48,7 @@ def _end_to_end(real: Assignment) -> list[str]:
     model = simulate.answered(master, blank, simulate.model_code(master))
     with tempfile.TemporaryDirectory() as folder, console.capture():
         assignment = simulate.simulated_class(real, Path(folder), {"blank": blank, "model": model})
-        of_blank, of_model = grade(assignment, None, Options(mode="none"))  # our own code only
+        of_blank, of_model = grade(assignment, None, Options(mode="none")).rows  # our own code
         seen = {**released, "the feedback.html": feedback_path(assignment, "blank").read_bytes()}
     found = [f"The blank earns {of_blank.score} points."] if of_blank.score else []
     found += [f"With the model solution: {note.text}" for note in of_model.notes]

@@ -30,14 +30,14 @@ def demo(course: Course, name: str | None) -> None:
     assignment = simulate.simulated_class(real, classroom, _notebooks(real))
 
     grades = grade(assignment, None, Options(mode=_mode()))
-    write_report(assignment, grades)
+    say(f"Report:   {short(write_report(assignment, grades))}")
     say(f"Feedback: {short(assignment.course.folder('feedback', 'STUDENT', real.name))}")
     site = course.root / "_build" / "html" / "index.html"
     say(f"Site:     {short(site) if site.exists() else 'not built yet. Run: course book'}")
     say(f"\nThe simulated class in {real.name}:", "bold")
     table(
         ["student", "automatic points", "first mistake named in the feedback"],
-        ((g.student, f"{g.auto_score:g} / {g.auto_max:g}", _first_hint(g)) for g in grades),
+        ((g.student, f"{g.auto_score:g} / {g.auto_max:g}", _first_hint(g)) for g in grades.rows),
     )
 
 
@@ -59,5 +59,5 @@ def _mode() -> Mode:
 
 
 def _first_hint(grade: Grade) -> str:
-    verdicts = grade.result.verdicts.items()
+    verdicts = grade.run.verdicts.items() if grade.run else ()
     return next((f"{name}: {hint}" for name, verdict in verdicts for hint in verdict.hints), "")

@@ -9,19 +9,22 @@ from pathlib import Path
 from autograde import lms, pipeline
 from autograde.assignment.load import Assignment
 from autograde.commands.scaffold import installed_template
-from autograde.commands.terminal import progress, say, short, table, warn
+from autograde.commands.terminal import progress, say, say_names, short, table, warn
 from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
-from autograde.intake.download import Submission
-from autograde.publish.feedback import grades_path, publish
-from autograde.publish.grades import Grade, check_extensions
+from autograde.intake.arrivals import Arrival
+from autograde.publish.grades import Grade, Grades
+from autograde.publish.refresh import grades_path, refresh
 from autograde.publish.table import grade_row, shown
-from autograde.record import sheets
+from autograde.record import receiving
 from autograde.record.record import open_record
-from autograde.record.results import Results
+from autograde.record.results import Result
+from autograde.record.store import has_results
 from autograde.run import executors
 from autograde.run.job import Mode, Sandbox
 from autograde.scoring.by_key import ByKey
+from autograde.text import printable
+from autograde.wording import counted, listed
 
 _TABLE_ROWS = 40
 
@@ -33,44 +36,44 @@ class Options:
     mode: Mode | None = None
     scheduler: str | None = None
     times_sheet: Path | None = None
+    replace: bool = False
 
 
-def grade(assignment: Assignment, path: Path | None, options: Options) -> list[Grade]:
+def grade(assignment: Assignment, path: Path | None, options: Options) -> Grades:
     """Grade what is new or changed, and write the grades and the feedback."""
     course, scheme = assignment.course, ByKey(assignment)
     source = path or course.classroom / "submitted"
-    submissions = _submissions(assignment, source, is_given=path is not None)
-    roster = lms.read_sheet(options.times_sheet) if options.times_sheet else None
-    if roster:
-        roster.times()  # an unclear one stops the run before anything is graded
+    arrivals = _arrivals(assignment, source, is_given=path is not None)
+    times = lms.read_sheet(options.times_sheet) if options.times_sheet else None
+    if times:
+        times.times()  # an unclear one stops the run before anything is stored
     # An installed package carries a copy of the solutions, for `course init`.
     secrets = (course.root, course.classroom, source.resolve(), *installed_template())
     sandbox = Sandbox(options.mode, tuple(map(str, secrets)))
 
     with _executor(options) as executor, open_record(assignment, scheme.digest) as record:
         say(f"Protections: {executor.protections}.")
-        steps = pipeline.grade(submissions, record, scheme, executor, sandbox, options.force)
-        run = list(progress(steps, "Grading", len(submissions) or None))
-        warnings = sheets.remember_times(roster, record.results, course.settings) if roster else []
-        warnings += check_extensions(record) + sheets.unknown_times(course, assignment.name)
-        grades = publish(record)
+        received = receiving.store(record, arrivals, times, options.replace)
+        to_run = record.to_run(options.force)
+        steps = pipeline.grade(to_run, record, scheme, executor, sandbox)
+        run = list(progress(steps, "Grading", len(to_run)))
+        record.results.unfinished.unlink(missing_ok=True)
+        grades = refresh(record)
 
-    counts = Counter(grade.status for grade in grades)
+    counts = Counter(grade.status for grade in grades.rows)
     say(f"{', '.join(f'{n} {status}' for status, n in counts.items())}; {len(run)} run this time.")
-    for warning in warnings:
+    _say_changes(received, grades)
+    for warning in received.warnings + grades.warnings:
         warn(warning)
     return grades
 
 
 def summarise(assignment: Assignment, grades: Sequence[Grade]) -> None:
-    """Print the grades, or in a large class those that failed, and where everything is."""
+    """Print the grades, or in a large class those that need a look, and where everything is."""
     course = assignment.course
-    listed = [g for g in grades if len(grades) <= _TABLE_ROWS or g.status == "unreadable"]
-    if listed:
-        columns = ["student", "status", "auto_score", "auto_max", "score", "note"]
-        rows = map(grade_row, listed)
-        table(columns, ([shown(getattr(row, column)) for column in columns] for row in rows))
-    say(f"Grades:   {short(grades_path(assignment))}")
+    if chosen := [g for g in grades if len(grades) <= _TABLE_ROWS or g.concerns]:
+        table(["student", "status", "automatic", "score", "note"], map(_table_row, chosen))
+    say(f"Grades:   {short(grades_path(course, assignment.name))}")
     say(f"Feedback: {short(course.folder('feedback', 'STUDENT', assignment.name))}")
     if unmarked := sum(bool(grade.unmarked) for grade in grades):
         say(f"Submissions with answers to mark by hand: {unmarked}. Run: course mark")
@@ -80,20 +83,53 @@ def summarise(assignment: Assignment, grades: Sequence[Grade]) -> None:
         warn("The hidden cases use the public seed. Set your own in course.toml.")
 
 
-def _submissions(assignment: Assignment, source: Path, is_given: bool) -> list[Submission]:
-    course, name, submissions = assignment.course, assignment.name, []
+def _table_row(grade: Grade) -> list[str]:
+    row = grade_row(grade)
+    automatic = "" if row.auto_score is None else f"{row.auto_score:g} / {row.auto_max:g}"
+    notes = dict.fromkeys([*(note.text for note in grade.notes), *grade.concerns])
+    return [row.student, row.status, automatic, shown(row.score), printable(" ".join(notes))]
+
+
+def _say_changes(received: receiving.Received, grades: Grades) -> None:
+    by_student = {grade.student: grade for grade in grades.rows}
+    say_names("New", received.new, most=_TABLE_ROWS)
+    say_names(
+        "Replaced", [_replacement(old, by_student[s]) for s, old in received.replaced.items()]
+    )
+    say_names(
+        "Not taken, since later work is stored (--replace makes this count)",
+        received.outdated,
+        warn,
+    )
+    say_names("Missing", grades.missing)
+    failed = [grade.label for grade in grades.rows if grade.status == "pending"]
+    say_names("Not scored, by no fault of theirs (run this again)", failed, warn)
+
+
+def _replacement(old: Result, grade: Grade) -> str:
+    if not old.run or grade.auto_score is None:
+        return grade.label
+    before = sum(verdict.score for verdict in old.run.verdicts.values())
+    return f"{grade.label} (automatic score {before:g} to {grade.auto_score:g})"
+
+
+def _arrivals(assignment: Assignment, source: Path, is_given: bool) -> list[Arrival]:
+    arrivals: list[Arrival] = []
     if is_given or source.exists():
-        found = pipeline.receive(source, assignment)
-        submissions = found.submissions
-        say(f"Found {len(submissions)} submissions in {short(source)} ({found.kind}).")
+        found, arrivals = pipeline.read(source, assignment)
+        if not is_given:  # it has a folder for everyone who handed in any assignment
+            arrivals = [arrival for arrival in arrivals if arrival.digest]
+        count = len({arrival.student for arrival in arrivals if arrival.digest})
+        say(f"Found {counted(count, 'submission')} in {short(source)} ({found.kind}).")
         if found.ignored:
-            warn(f"These files belong to no student: {', '.join(found.ignored[:10])}")
-    if not submissions and (is_given or not Results(course, name).students()):
+            warn(f"These files belong to no student: {listed(found.ignored, most=10)}")
+    has_files = any(arrival.digest for arrival in arrivals)
+    if not has_files and (is_given or not has_results(assignment.course, assignment.name)):
         raise CourseError(
-            f"There are no submissions in {short(source)}. Give a folder with one folder a "
-            f"student, or an LMS download: course grade {name} PATH"
+            f"There are no submissions of {assignment.name} in {short(source)}. Give a folder with "
+            f"one folder a student, or an LMS download: course grade {assignment.name} PATH"
         )
-    return submissions
+    return arrivals
 
 
 def _executor(options: Options) -> AbstractContextManager[executors.Executor]:

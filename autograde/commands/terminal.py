@@ -1,7 +1,7 @@
 """Printing. Markup is off, so that a student's name is only ever text."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,6 +9,8 @@ from rich import box
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
+
+from autograde.wording import listed
 
 T = TypeVar("T")
 
@@ -21,6 +23,14 @@ def say(text: str, style: str | None = None) -> None:
 
 def warn(text: str) -> None:
     say(text, "yellow")
+
+
+def say_names(
+    heading: str, names: Sequence[str], speak: Callable[[str], None] = say, most: int | None = None
+) -> None:
+    """One line with a count and the names, unless there are none."""
+    if names:
+        speak(f"{heading} ({len(names)}): {listed(names, most)}")
 
 
 def short(path: Path) -> str:

@@ -24,8 +24,15 @@ class Course:
         if not (root / "solutions").is_dir():
             raise CourseError(f"{root} is not a course folder: it has no solutions folder.")
         course = cls(root, root / "classroom", settings.load(root / "course.toml"))
-        for name in course.settings.deadlines:
-            course.known(name, "In course.toml, deadlines: ")
+        policy = course.settings
+        tables = {
+            "deadlines": policy.deadlines.keys(),
+            "excused": policy.excused.keys(),
+            "totals.weights": policy.totals.weights.keys(),
+        }
+        for table, names in tables.items():
+            for name in names:
+                course.known(name, f"In course.toml, {table}: ")
         return course
 
     @property

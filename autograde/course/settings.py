@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -56,6 +56,15 @@ class Deadline(_Table):
 
     due: datetime
     extensions: dict[str, datetime] = {}
+    waived: list[str] = []
+
+
+class Totals(_Table):
+    """How the assignments add up over the term."""
+
+    weights: dict[str, Annotated[float, Field(ge=0)]] = {}
+    drop_worst: int = Field(default=0, ge=0)
+    admission_percent: float | None = Field(default=None, ge=0, le=100)
 
 
 class Settings(_Table):
@@ -66,8 +75,11 @@ class Settings(_Table):
     book_url: str = Field(default="", pattern=r"^(https?://\S+)?$")
     published: Literal["all"] | list[str] = "all"
     timezone: str = "UTC"
+    count_drafts: bool = False
     late: Late = Late()
     deadlines: dict[str, Deadline] = {}
+    excused: dict[str, list[str]] = {}
+    totals: Totals = Totals()
     limits: Limits = Limits()
 
     @field_validator("published", mode="before")
@@ -76,6 +88,13 @@ class Settings(_Table):
         if value != "all" and not isinstance(value, list):
             raise ValueError('write "all", or a list such as ["ps1_probability"].')
         return value
+
+    @field_validator("seed")
+    @classmethod
+    def _not_empty(cls, seed: str | int) -> str | int:
+        if not str(seed).strip():
+            raise ValueError("it is empty. Write any text that your students cannot guess.")
+        return seed
 
     @field_validator("timezone")
     @classmethod

@@ -1,9 +1,11 @@
-"""The files in a folder or a zip archive. Nothing is ever unpacked to disk."""
+"""The files in a folder or an archive. Nothing is ever unpacked to disk."""
 
 import io
+import lzma
 import os
 import re
 import stat
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -12,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from autograde.errors import Unreadable
+from autograde.files import ARCHIVE_SUFFIXES
 from autograde.text import printable
 
 MAX_DOWNLOAD_MB = 4096
@@ -20,6 +23,10 @@ MAX_ENTRIES = 50_000
 
 _MOST_ARCHIVES = 5  # side by side in a submission
 _UTF8_FLAG = 0x800
+_DAMAGE = (
+    *(OSError, EOFError, RuntimeError, ValueError),
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+)
 
 _LITTER = re.compile(
     r"(^|/)(__MACOSX|__pycache__|\.git|\.venv|\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*)(/|$)"
@@ -42,7 +49,7 @@ class File:
     def read(self) -> bytes:
         try:
             return self.opener()
-        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        except _DAMAGE as error:
             cause = getattr(error, "strerror", None) or "it is damaged or has a password"
             raise Unreadable(f"cannot be read ({cause})") from None
 
@@ -70,17 +77,19 @@ def in_folder(folder: Path) -> list[File]:
     return files
 
 
-def in_zip(source: Path | bytes, limit_mb: int) -> list[File]:
+def in_archive(source: Path | bytes, name: str, limit_mb: int) -> list[File]:
     """The members of an archive. One that escapes its folder or is too large is refused whole."""
+    is_tar = name.lower().endswith(ARCHIVE_SUFFIXES) and not name.lower().endswith(".zip")
+    return _in_tar(source, limit_mb) if is_tar else in_zip(source, limit_mb)
+
+
+def in_zip(source: Path | bytes, limit_mb: int) -> list[File]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
         raise Unreadable("is not a zip archive, or is cut off") from None
     members = archive.infolist()
-    if len(members) > MAX_ENTRIES:
-        raise Unreadable(f"has more than {MAX_ENTRIES:,} entries")
-    if sum(member.file_size for member in members) > limit_mb * 2**20:
-        raise Unreadable(f"would unpack to more than {limit_mb:,} MB")
+    _check_size(len(members), sum(member.file_size for member in members), limit_mb)
     files = []
     for member in members:
         path = _inner_path(_name(member))
@@ -90,8 +99,35 @@ def in_zip(source: Path | bytes, limit_mb: int) -> list[File]:
     return files
 
 
+def _in_tar(source: Path | bytes, limit_mb: int) -> list[File]:
+    """A tar archive has no index, so it is read in one go, and only as far as the limits allow."""
+    files, size = [], 0
+    try:
+        with (
+            io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as stream,
+            tarfile.open(fileobj=stream) as archive,
+        ):
+            for count, member in enumerate(archive, 1):
+                size += member.size
+                _check_size(count, size, limit_mb)
+                path = _inner_path(member.name)
+                is_wanted = path and member.isfile() and not _LITTER.search(path)
+                if is_wanted and (content := archive.extractfile(member)):
+                    files.append(File(path, member.size, partial(bytes, content.read())))
+    except _DAMAGE:
+        raise Unreadable("is not a tar archive, or is cut off") from None
+    return files
+
+
+def _check_size(entries: int, size: int, limit_mb: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise Unreadable(f"has more than {MAX_ENTRIES:,} entries")
+    if size > limit_mb * 2**20:
+        raise Unreadable(f"would unpack to more than {limit_mb:,} MB")
+
+
 def opened(files: list[File], depth: int = 2) -> tuple[list[File], list[str]]:
-    """The files with each zip among them replaced by its members, and why any could not be."""
+    """The files with each archive among them replaced by its members, and why any could not be."""
     found, problems = [], []
     for count, file in enumerate(filter(_is_archive, files)):
         try:
@@ -107,11 +143,11 @@ def opened(files: list[File], depth: int = 2) -> tuple[list[File], list[str]]:
 
 
 def _is_archive(file: File) -> bool:
-    return file.name.lower().endswith(".zip")
+    return file.name.lower().endswith(ARCHIVE_SUFFIXES)
 
 
 def _members(file: File) -> list[File]:
-    members = in_zip(file.read(), MAX_INNER_MB)
+    members = in_archive(file.read(), file.name, MAX_INNER_MB)
     return [replace(m, path=f"{file.path}/{m.path}", upload=file.upload) for m in members]
 
 

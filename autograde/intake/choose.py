@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from autograde.assignment.master import Master
-from autograde.errors import Unreadable
-from autograde.intake import reading
+from autograde.errors import OtherAssignment, Unreadable
+from autograde.intake import pictures, reading
 from autograde.intake.archive import File
 from autograde.intake.statements import written_functions
 from autograde.intake.work import Cell, Note, Work
@@ -15,6 +15,7 @@ from autograde.intake.work import Cell, Note, Work
 MAX_CANDIDATES = 20
 
 _MAX_HELPER_BYTES = 200_000
+_CHECKER = re.compile(r"""Checker\(["'](\w+)["']\)""")
 _NEVER_NOTEBOOKS = (
     *(".py", ".pyc", ".css", ".js", ".checks.json"),
     *(".png", ".jpg", ".jpeg", ".gif", ".svg"),
@@ -37,7 +38,7 @@ class _Candidate:
 @dataclass(frozen=True)
 class _Refusal:
     file: File
-    reason: str
+    reason: Unreadable
 
     def __str__(self) -> str:
         return f"{self.file.path} {self.reason}."
@@ -59,7 +60,10 @@ def choose(master: Master, files: list[File], limit_mb: int) -> Work:
         candidates += exports
         refusals += refused_exports
     if not candidates and refusals:
-        raise Unreadable(str(refusals[0]))
+        first = refusals[0]
+        if isinstance(first.reason, OtherAssignment) and _is_notebook(first.file):
+            raise OtherAssignment(str(first), first.reason.name)
+        raise Unreadable(str(first))
     if not candidates:
         raise Unreadable(f"There is no notebook among: {', '.join(f.path for f in files[:5])}.")
 
@@ -71,7 +75,9 @@ def choose(master: Master, files: list[File], limit_mb: int) -> Work:
         notes.append(Note(found, attention=_is_checkpoint(best.file)))
     notes += _rival_notes(best, candidates)
     notes += [Note(str(r), attention=True) for r in refusals if _is_notebook(r.file)]
-    return Work(best.cells, _helpers(best.file, scripts), notes)
+    helpers, damaged = _helpers(best.file, scripts)
+    cells = [pictures.with_side_files(cell, best.file, files) for cell in best.cells]
+    return Work(pictures.within_limit(cells), helpers, notes + damaged)
 
 
 def _read_all(
@@ -82,7 +88,7 @@ def _read_all(
         try:
             candidates += _read(master, file, limit_mb)
         except Unreadable as reason:
-            refusals.append(_Refusal(file, str(reason)))
+            refusals.append(_Refusal(file, reason))
     return candidates, refusals
 
 
@@ -95,7 +101,8 @@ def _read(master: Master, file: File, limit_mb: int) -> list[_Candidate]:
     else:
         versions, notes = reading.read_notebook(file.read())
     if not any(_belongs(master, cells) for cells in versions):
-        raise Unreadable(f"does not belong to the assignment {master.name}")
+        other = next(iter(_assignments_named(versions[0])), "")
+        raise OtherAssignment(f"does not belong to the assignment {master.name}", other)
     return [_Candidate(file, cells, notes, _answered(master, cells)) for cells in versions]
 
 
@@ -120,28 +127,37 @@ def _rival_notes(best: _Candidate, candidates: list[_Candidate]) -> list[Note]:
     notes = []
     for other in candidates:
         if other.sources != best.sources and not _is_checkpoint(other.file):
-            rival = "the other side of the merge" if other.file == best.file else other.file.path
+            rival = other.file.path
+            if other.file == best.file:
+                rival = "the other side of the merge"
+            elif rival == best.file.path:
+                rival = "another upload of that name"
             text = f"{best.file.path} was graded, and not {rival}, which differs from it."
             notes.append(Note(text, attention=True))
     return notes
 
 
-def _helpers(notebook: File, scripts: list[File]) -> dict[str, str]:
-    """The Python files beside the notebook, in base64."""
-    folder = PurePosixPath(notebook.path).parent
-    return {
-        file.name: base64.b64encode(file.read()).decode()
-        for file in scripts[:MAX_CANDIDATES]
-        if PurePosixPath(file.path).parent == folder and file.size <= _MAX_HELPER_BYTES
-    }
+def _helpers(notebook: File, scripts: list[File]) -> tuple[dict[str, str], list[Note]]:
+    """The Python files beside the notebook, in base64, and a note on each that is damaged."""
+    folder, helpers, notes = PurePosixPath(notebook.path).parent, {}, []
+    for file in scripts[:MAX_CANDIDATES]:
+        if PurePosixPath(file.path).parent == folder and file.size <= _MAX_HELPER_BYTES:
+            try:
+                helpers[file.name] = base64.b64encode(file.read()).decode()
+            except Unreadable as reason:
+                notes.append(Note(str(_Refusal(file, reason)), attention=True))
+    return helpers, notes
+
+
+def _assignments_named(cells: list[Cell]) -> list[str]:
+    return [name for cell in cells for name in _CHECKER.findall(cell.source)]
 
 
 def _belongs(master: Master, cells: list[Cell]) -> bool:
     """Whether this is a notebook of this assignment at all."""
-    text = "\n".join(cell.source for cell in cells)
-    named = re.findall(r"""Checker\(["'](\w+)["']\)""", text)
-    if named:
+    if named := _assignments_named(cells):
         return master.name in named
+    text = "\n".join(cell.source for cell in cells)
     return any(re.search(rf"\b(def {name}\b|{name} = )", text) for name in master.tests)
 
 

@@ -6,18 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from autograde.errors import Unreadable
+from autograde.intake import pictures
 from autograde.intake.work import Cell, Note
 from autograde.text import Text, decode, without_surrogates
 
 MAX_DEPTH = 100
 MAX_CELLS = 2000
 MAX_TEXT = 1_000_000  # characters
-MAX_PICTURES = 10_000_000  # characters of base64
 
 _LONGEST_ID = 200
 _ENCODING_NAMES = {"utf-8-sig": "UTF-8 with a byte order mark", "cp1252": "WINDOWS-1252"}
 _CONFLICT_MARKER = re.compile(r"([<|=>])\1{6}(?:\s|$)")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
+_STRAY_TEXT = Note("Stray text after the end of the notebook was ignored.", attention=True)
 _OTHER_KINDS = {
     rb"%PDF": "a PDF",
     rb"<(?!<<<)": "a web page",
@@ -41,10 +42,13 @@ def read_notebook(data: bytes) -> tuple[list[list[Cell]], list[Note]]:
     sides = _sides(text.content)
     for side in sides:
         try:
-            cells = _cells(_load(side))
+            document, rest = _load(side)
+            cells = _cells(document)
         except Unreadable as reason:
             reasons.append(reason)
             continue
+        if rest and _STRAY_TEXT not in notes:
+            notes.append(_STRAY_TEXT)
         for version in _sides_within_cells(cells):
             if version not in versions:
                 versions.append(version)
@@ -102,10 +106,13 @@ def _sides_within_cells(cells: list[Cell]) -> tuple[list[Cell], list[Cell]]:
     return ours, theirs
 
 
-def _load(text: str) -> Any:
+def _load(text: str) -> tuple[Any, str]:
+    """The JSON at the start of `text`, and whatever follows it."""
     too_deep = Unreadable(f"is nested more than {MAX_DEPTH} levels deep")
     try:
-        document = json.loads(text, strict=False)
+        document, end = json.JSONDecoder(strict=False).raw_decode(
+            text, len(text) - len(text.lstrip())
+        )
     except RecursionError:
         raise too_deep from None
     except json.JSONDecodeError as error:
@@ -114,7 +121,7 @@ def _load(text: str) -> Any:
         raise Unreadable("holds a number too long to read") from None
     if _depth(document) > MAX_DEPTH:
         raise too_deep
-    return document
+    return document, text[end:].strip()
 
 
 def _damage(text: str, error: json.JSONDecodeError) -> str:
@@ -142,7 +149,7 @@ def _cells(document: Any) -> list[Cell]:
         raise Unreadable("is not a notebook: it has no cells")
     if len(nodes) > MAX_CELLS:
         raise Unreadable(f"has more than {MAX_CELLS:,} cells")
-    cells = _within_picture_limit([_cell(node) for node in nodes])
+    cells = pictures.within_limit([pictures.with_pasted(_cell(node)) for node in nodes])
     if sum(len(cell.source) for cell in cells) > MAX_TEXT:
         raise Unreadable(f"has more than {MAX_TEXT:,} characters of code and text")
     return cells
@@ -164,26 +171,13 @@ def _cell(node: Any) -> Cell:
 def _attachments(bundles: Any) -> dict[str, dict[str, str]]:
     if not isinstance(bundles, dict):
         return {}
-    pictures = {}
+    attached = {}
     for name, bundle in bundles.items():
         for media_type in ("image/png", "image/jpeg"):
             content = _string(_get(bundle, media_type))
             if _BASE64.fullmatch(content):
-                pictures[_string(name)] = {media_type: content}
-    return pictures
-
-
-def _within_picture_limit(cells: list[Cell]) -> list[Cell]:
-    limited, room = [], MAX_PICTURES
-    for cell in cells:
-        kept = {}
-        for name, bundle in cell.pictures.items():
-            size = sum(map(len, bundle.values()))
-            if size < room:
-                kept[name] = bundle
-                room -= size
-        limited.append(replace(cell, pictures=kept))
-    return limited
+                attached[_string(name)] = {media_type: content}
+    return attached
 
 
 def _get(node: Any, *keys: str) -> Any:

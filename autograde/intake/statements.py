@@ -131,7 +131,14 @@ def _parse(text: str) -> list[Statement]:
     except (ValueError, RecursionError, MemoryError):
         raise _NotPython("it is not readable as Python") from None
     lines = text.encode().split(b"\n")  # the columns of a node count bytes
-    return [_statement(node, _code(node, lines)) for node in body]
+    return [_statement(node, code) for node in body for code in _parts(node, lines)]
+
+
+def _parts(node: ast.stmt, lines: list[bytes]) -> list[str]:
+    """`import a, b` is two statements, so that the one does not fail with the other."""
+    if isinstance(node, ast.Import) and len(node.names) > 1:
+        return [f"import {ast.unparse(alias)}" for alias in node.names]
+    return [_code(node, lines)]
 
 
 def _code(node: ast.stmt, lines: list[bytes]) -> str:

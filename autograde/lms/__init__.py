@@ -4,8 +4,7 @@ Each system is one file behind the protocol in `system`, and `registry` lists th
 stores anything.
 """
 
-from autograde.lms.identity import aliases
-from autograde.lms.registry import has_lasting_id, merged
+from autograde.lms.registry import has_lasting_id
 from autograde.lms.roster import Roster, read_sheet
 
-__all__ = ["Roster", "aliases", "has_lasting_id", "merged", "read_sheet"]
+__all__ = ["Roster", "has_lasting_id", "read_sheet"]

@@ -4,17 +4,21 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 
 from dateutil import parser
 
+from autograde.lms import times
 from autograde.lms.origin import Origin
 from autograde.lms.plain import Plain
 from autograde.lms.sheet import Sheet
 from autograde.lms.system import Claim, Download
 
-RECEIPT = ("timestamp.txt", "submission_secret.txt")
+TIMESTAMP = "timestamp.txt"
+RECEIPT = (TIMESTAMP, "submission_secret.txt")
+DAMAGED_TIMESTAMP = f"{TIMESTAMP} is unreadable, so the time of this hand-in is not known."
 
-_FILE = re.compile(r"([^/.][^/]*)\+([^/+]+)\+(\d{4}-\d\d-\d\d [^/+]+)(?:\+[^/]+)?/(.+)")
+_FILE = re.compile(r"(([^/.][^/]*)\+([^/+]+)\+(\d{4}-\d\d-\d\d [^/+]+)(?:\+[^/]+)?)/(.+)")
 
 
 class Exchange(Plain):
@@ -23,28 +27,44 @@ class Exchange(Plain):
     download = "nbgrader's exchange"
 
     def claims(self, download: Download) -> list[Claim]:
-        """Each student's latest submission."""
         found = [match for path in download.paths if (match := _FILE.fullmatch(path))]
-        ours = [match for match in found if match[2] == download.assignment]
-        latest = dict(sorted((match[1], match[3]) for match in ours))
-        counted = {match[0] for match in ours if match[3] == latest[match[1]]}
-        claims = [Claim(m[0], m[1], Origin(), m[4]) for m in ours if m[0] in counted]
-        rest = [path for path in download.paths if found and path not in counted]
+        claims = [_claim(m, download.folder) for m in found if m[3] == download.assignment]
+        claimed = {claim.source for claim in claims}
+        rest = [path for path in download.paths if found and path not in claimed]
         return claims + [Claim(path, "", Origin(), "") for path in rest]
 
     def recognises(self, sheet: Sheet) -> bool:
         return False
 
 
-def with_receipt(origin: Origin, receipt: Mapping[str, str]) -> Origin:
-    """`origin`, with the receipt's files and the time that they state."""
-    return replace(origin, time=_time(receipt.get("timestamp.txt", "")), receipt=dict(receipt))
+def with_receipt(origin: Origin, receipt: Mapping[str, str], paths: list[str]) -> Origin:
+    """`origin`, with the receipt's files, the time that they state, and the notebooks' names."""
+    notebooks = tuple(path for path in paths if receipt and re.fullmatch(r"[^/]+\.ipynb", path))
+    time = _time(receipt.get(TIMESTAMP, "")) or origin.time
+    return replace(origin, time=time, receipt=dict(receipt), file_names=notebooks)
+
+
+def _claim(match: re.Match[str], inbound: Path | None) -> Claim:
+    folder, student, _, stamp, path = match.groups()
+    doubt = ""
+    if inbound and (owner := _owner(inbound / folder)) != student:
+        doubt = f"This was handed in under the name {student}, but from the account {owner}."
+    return Claim(match[0], student, Origin(time=_time(stamp)), path, doubt=doubt)
+
+
+def _owner(folder: Path) -> str:
+    try:
+        return folder.owner()
+    except (KeyError, OSError):
+        return "of an unknown user"
 
 
 def _time(text: str) -> datetime | None:
     """nbgrader's stamps are in UTC unless they say otherwise. An unreadable one is no time."""
+    if not re.match(r"\s*\d{4}-\d\d-\d\d", text):
+        return None
     try:
-        time = parser.parse(text) if re.match(r"\s*\d{4}-\d\d-\d\d", text) else None
+        time = times.plausible(parser.parse(text))
+        return (time if time.tzinfo else time.replace(tzinfo=UTC)).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-    return time and (time if time.tzinfo else time.replace(tzinfo=UTC)).astimezone(UTC)

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograde.lms.origin import Origin, Person
+from autograde.lms.origin import Person
 from autograde.lms.people import fold
-from autograde.lms.registry import has_lasting_id
+from autograde.lms.registry import system_named
 
 
 @dataclass(frozen=True)
@@ -17,39 +17,100 @@ class Appearance:
     student: str
     system: str  # `Origin.system`
     person: Person
+    in_team: bool = False
+
+    @property
+    def lasting_id(self) -> str:
+        """The same in every assignment. Empty if the system has none."""
+        if not self.system:
+            return self.student
+        if system_named(self.system).lasting_ids and self.person.lms_id:
+            return f"{self.system}_{self.person.lms_id}"
+        return ""
+
+    @property
+    def logins(self) -> set[str]:
+        own = self.student if not self.system else ""
+        return {x.casefold() for x in (own, self.person.email, *self.person.logins) if x}
 
 
 @dataclass(frozen=True)
 class Identity:
-    key: str  # the same wherever the person appears, and fit to be shown
-    doubt: str = ""  # why this appearance could not be linked to the others
+    """A person, and everywhere that they appear."""
+
+    key: str  # fit to be shown
+    appearances: tuple[Appearance, ...]
+    doubt: str = ""  # why the person could not be linked to other assignments
+
+    @property
+    def name(self) -> str:
+        return next((one.person.name for one in reversed(self.appearances) if one.person.name), "")
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.key})" if self.name not in ("", self.key) else self.key
+
+    def students_in(self, assignment: str) -> list[str]:
+        return [one.student for one in self.appearances if one.assignment == assignment]
+
+    def aliases(self, assignment: str | None = None) -> set[str]:
+        """The names, casefolded, by which an instructor may refer to this person.
+
+        Given an assignment, ids that hold only in other assignments are left out.
+        """
+        names = {self.key}
+        for one in self.appearances:
+            names |= {one.person.name, *one.logins}
+            if assignment in (None, one.assignment) or one.lasting_id:
+                names |= {one.person.lms_id, "" if one.in_team else one.student}
+        return {name.casefold() for name in names if name}
 
 
 def link(appearances: Sequence[Appearance]) -> list[Identity]:
-    """Who each appearance is. Where an LMS's numbers keep changing, the email or the name links."""
-    passing = [one for one in appearances if not has_lasting_id(Origin(system=one.system))]
+    """Everyone, linked by lasting ids and logins, and where an LMS has neither, by their name."""
+    shared_logins, namesakes = _shared_logins(appearances), _namesakes(appearances)
+    groups: dict[int, set[str]] = {}  # by the index of the first appearance: all that links it
+    members: dict[int, list[int]] = {}
+    for index, one in enumerate(appearances):
+        links = {f"login {login}" for login in one.logins - shared_logins}
+        if one.lasting_id:
+            links.add(f"id {one.lasting_id}")
+        elif fold(one.person.name) not in namesakes:
+            links.add(f"name {fold(one.person.name)}")
+        joined = [index]
+        for first in [first for first, known in groups.items() if not links.isdisjoint(known)]:
+            links |= groups.pop(first)
+            joined += members.pop(first)
+        groups[min(joined)], members[min(joined)] = links, sorted(joined)
+    people = (_identity([appearances[i] for i in own], namesakes) for own in members.values())
+    return sorted(people, key=lambda identity: identity.key)
+
+
+def _shared_logins(appearances: Sequence[Appearance]) -> set[str]:
+    """Those that several people have in one assignment, such as a placeholder for an email."""
+    counts = Counter((one.assignment, login) for one in appearances for login in one.logins)
+    return {login for (_, login), count in counts.items() if count > 1}
+
+
+def _namesakes(appearances: Sequence[Appearance]) -> set[str]:
+    """The folded names that cannot tell who somebody is."""
+    passing = [one for one in appearances if not one.lasting_id]
     counts = Counter((one.assignment, fold(one.person.name)) for one in passing)
-    shared = {name for (_, name), count in counts.items() if count > 1}
     emails = defaultdict(set)
     for one in passing:
         if one.person.email:
-            emails[fold(one.person.name)].add(one.person.email)
-
-    def identity(one: Appearance) -> Identity:
-        person, name = one.person, fold(one.person.name)
-        if has_lasting_id(Origin(system=one.system)):
-            return Identity(f"{one.system}_{person.lms_id}" if one.system else one.student)
-        if person.email:
-            return Identity(person.email)
-        if name in shared or len(emails[name]) > 1:
-            doubt = "a namesake: export with the sheet to link them"
-            return Identity(f"{one.student} ({one.assignment})", doubt)
-        return Identity(next(iter(emails[name]), person.name))
-
-    return [identity(one) for one in appearances]
+            emails[fold(one.person.name)].add(one.person.email.casefold())
+    twice = {name for (_, name), count in counts.items() if count > 1}
+    return {"", *twice, *(name for name, own in emails.items() if len(own) > 1)}
 
 
-def aliases(student: str, origin: Origin) -> set[str]:
-    """The names, casefolded, by which an instructor may refer to a student."""
-    names = [student, *(text for p in origin.people for text in (p.name, p.lms_id, p.email))]
-    return {name.casefold() for name in names if name}
+def _identity(appearances: Sequence[Appearance], namesakes: set[str]) -> Identity:
+    first = appearances[0]
+    keys = [one.lasting_id for one in appearances] + [one.person.email for one in appearances]
+    keys += [login for one in appearances for login in one.person.logins]
+    if key := next(filter(None, keys), ""):
+        return Identity(key, tuple(appearances))
+    if fold(first.person.name) in namesakes:
+        doubt = "a namesake: export with the sheet to link them"
+        return Identity(f"{first.student} ({first.assignment})", tuple(appearances), doubt)
+    return Identity(first.person.name, tuple(appearances))

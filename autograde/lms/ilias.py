@@ -1,6 +1,7 @@
 """ILIAS's exercises, with the status file of the ExerciseStatusFile plugin."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from autograde.errors import CourseError
@@ -11,13 +12,16 @@ from autograde.lms.system import (
     Claim,
     Download,
     Entry,
-    Options,
+    ExportFlags,
     System,
+    Upload,
     logins_in,
     number_in,
 )
 
-_FILE = re.compile(r"(?:[^/]*/)*?(?:(Team \d+)/)?(([^/_]+)_([^/]+)_[^/_]+_(\d+))/(.+)")
+# Folding a name to ASCII can leave underscores anywhere in it, or nothing else.
+_FILE = re.compile(r"(?:[^/]*/)*?(?:Team[ _](\d+)/)?((_*[^/_]*)_([^/]+)_[^/_]+_+(\d+))/(.+)")
+_PLUGINS_OWN = re.compile(r"([^/]*/)?(status\.(csv|xlsx?)|README\.md)")
 
 
 class Ilias(System):
@@ -25,7 +29,19 @@ class Ilias(System):
     download = "an ILIAS download"
 
     def claims(self, download: Download) -> list[Claim]:
-        return [claim for path in download.paths if (claim := _claim(path))]
+        claims = _claims(download.paths, below="")
+        # The folder around the class may itself be named like a student's.
+        if len(tops := {claim.source.partition("/")[0] for claim in claims}) == 1:
+            top = tops.pop()
+            inner = _claims(download.paths, below=f"{top}/")
+            holds_a_class = len({c.student for c in inner}) > 1 and not top.startswith("Team")
+            if holds_a_class or top.startswith("Multi_Feedback"):
+                claims = inner
+        folders = {(claim.origin.places, claim.origin.people[0].lms_id) for claim in claims}
+        if not claims or len({number for _, number in folders}) < len(folders):
+            return []  # the numbers are something else, such as a year
+        own = set(filter(_PLUGINS_OWN.fullmatch, download.paths)) - {c.source for c in claims}
+        return claims + [Claim(path, "", Origin(), "") for path in own]
 
     def joined(self, earlier: Origin, later: Origin) -> Origin:
         """A team's folders add up."""
@@ -33,52 +49,81 @@ class Ilias(System):
         places = tuple(dict.fromkeys(earlier.places + later.places))
         return replace(later, people=people, places=places, late=earlier.late or later.late)
 
-    def merged(self, old: Origin, new: Origin) -> Origin:
-        return new  # the download lists a team's members itself
-
     def recognises(self, sheet: Sheet) -> bool:
-        return sheet.has("usr_id")
+        return sheet.has("usr_id") or (sheet.has("team_id") and sheet.has("logins"))
 
     def entries(self, sheet: Sheet) -> list[Entry]:
         entries = []
         for row in sheet.rows():
             name = f"{sheet.under(row, 'firstname')} {sheet.under(row, 'lastname')}".strip()
             if number := number_in(sheet.under(row, "usr_id")):
-                person = Person(name, number, sheet.under(row, *EMAIL))
-                entries.append(Entry(row, person, logins_in(sheet, row)))
+                person = Person(name, number, sheet.under(row, *EMAIL), logins_in(sheet, row))
+                entries.append(Entry(row, person))
+            elif number := number_in(sheet.under(row, "team_id")):
+                team, logins = f"Team {number}", re.findall(r"[^,;\s]+", sheet.under(row, "logins"))
+                entries.append(Entry(row, Person(team, team, logins=tuple(logins)), group=team))
         return entries
 
-    def beside_grade(self, sheet: Sheet, entry: Entry, percent: float, options: Options) -> Changes:
+    def described(self, origin: Origin, entries: Sequence[Entry]) -> Origin:
+        """A team's row also names the members who have no folder in the download."""
+        if not entries[0].group or origin.system != self.name:
+            return super().described(origin, entries)
+        names = {person.lms_id: person.name for person in origin.people}
+        members = []
+        for login in entries[0].person.logins:
+            found = (re.search(rf"_{re.escape(login)}_(\d+)$", place) for place in origin.places)
+            number = next((match[1] for match in found if match), "")
+            members.append(Person(names.get(number, login), number, logins=(login,)))
+        listed = {member.lms_id for member in members} | {origin.number}
+        others = [person for person in origin.people if person.lms_id not in listed]
+        return replace(origin, people=(*members, *others))
+
+    def beside_grade(
+        self, sheet: Sheet, entry: Entry, percent: float, flags: ExportFlags
+    ) -> Changes:
         update, status = sheet.column("update"), sheet.column("status")
         if update is None:
             raise CourseError(
                 f"{sheet.path.name} lacks the column update, without which ILIAS applies no row."
             )
         changes = {(entry.row, update): "1"}
-        if options.pass_percent is not None and status is not None:
-            passed = percent >= options.pass_percent - 1e-9
+        if flags.pass_percent is not None and status is not None:
+            passed = percent >= flags.pass_percent - 1e-9
             changes[entry.row, status] = "passed" if passed else "failed"
         return changes
 
-    def feedback_path(self, place: str, assignment: str, options: Options) -> str:
-        top = options.feedback_folder or f"multi_feedback_{assignment}_0"
+    def feedback(self, origin: Origin, page: bytes, upload: Upload) -> dict[str, bytes]:
+        top = upload.flags.feedback_folder or "multi_feedback"
         if not re.fullmatch(r"[^/\\.][^/\\]*", top):
             raise CourseError("--feedback-folder takes the name of one folder, not a path.")
-        return f"{top}/{place}/{assignment}-feedback.html"
+        if upload.sheet.has("team_id"):  # the plugin wants this level, and ILIAS itself refuses it
+            top += "/" + origin.number.replace(" ", "_")
+        places = tuple(f"{top}/{place}" for place in origin.places)
+        return super().feedback(replace(origin, places=places), page, upload)
 
-    def advice(self, options: Options) -> list[str]:
-        if options.feedback_folder:
-            return []
-        return ["Pass --feedback-folder with the top folder of ILIAS's multi-feedback zip."]
+    def beside_feedback(self, filled: bytes, upload: Upload) -> dict[str, bytes]:
+        return {"status.xlsx" if filled.startswith(b"PK") else "status.csv": filled}
+
+    def steps(self, upload: Upload) -> list[str]:
+        return [
+            f"Under Submissions and Grades, upload {upload.feedback_path} as multi-feedback. The "
+            f"grades are inside it; {upload.sheet_path} is a copy for you."
+        ]
 
 
-def _claim(path: str) -> Claim | None:
-    if not (match := _FILE.fullmatch(path)):
-        return None
-    team, folder, last, first, number, rest = match.groups()
-    person = Person(f"{first.replace('_', ' ')} {last}", number)
+def _claims(paths: Sequence[str], below: str) -> list[Claim]:
+    found = ((path, _FILE.fullmatch(path.removeprefix(below))) for path in paths)
+    return [_claim(path, match) for path, match in found if match]
+
+
+def _claim(path: str, match: re.Match[str]) -> Claim:
+    team_number, folder, last, first, number, rest = match.groups()
+    team = f"Team {team_number}" if team_number else ""
+    person = Person(" ".join(f"{first} {last}".replace("_", " ").split()), number)
     late = bool(re.search(r"(?i)^[^/]*(\blate|versp|retard|tard)[^/]* - ", rest))
     again = re.search(r" \((\d{1,3})\)(\.\w+)?$", rest)
-    origin = Origin(team or person.name, Ilias.name, (person,), (folder,), late=late)
+    origin = Origin(
+        team or person.name, Ilias.name, team or number, (person,), (folder,), late=late
+    )
     own_path = f"{folder}/{rest}" if team else rest
     return Claim(path, team or folder, origin, own_path, int(again[1]) if again else 0)

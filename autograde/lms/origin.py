@@ -11,16 +11,24 @@ class Person:
     name: str
     lms_id: str = ""
     email: str = ""
+    logins: tuple[str, ...] = ()  # from a sheet: what a plain folder of theirs might be called
 
 
 @dataclass(frozen=True)
 class Origin:
-    """Who handed a submission in, when, and by which way."""
+    """What a download says about one hand-in."""
 
     name: str = ""
     system: str = ""  # the name of a `System`; empty for plain folders and the exchange
+    number: str = ""  # the system's id for this student or team, which outlasts a change of name
     people: tuple[Person, ...] = ()  # more than one for a team
     places: tuple[str, ...] = ()  # the names under which the LMS takes feedback back
-    time: datetime | None = None
+    time: datetime | None = None  # as stated: naive unless the download gives an offset
+    sequence: int = 0  # grows with each attempt, where a system numbers them
     late: bool = False  # in the eyes of the LMS
     receipt: dict[str, str] = field(default_factory=dict)  # the files that the exchange adds
+    file_names: tuple[str, ...] = ()  # as handed in, where feedback has to be named after them
+
+
+def one_person(system: str, name: str, number: str, place: str) -> Origin:
+    return Origin(name, system, number, (Person(name, number),), (place,))

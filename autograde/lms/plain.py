@@ -1,12 +1,17 @@
 """No LMS: a folder for each student, and a table that somebody typed."""
 
-import re
+import os
+from collections import defaultdict
 from pathlib import PurePosixPath
 
 from autograde.errors import CourseError
+from autograde.files import ARCHIVE_SUFFIXES
 from autograde.lms.origin import Origin, Person
 from autograde.lms.sheet import Sheet
-from autograde.lms.system import EMAIL, LOGIN, Claim, Download, Entry, System, logins_in
+from autograde.lms.system import EMAIL, LOGIN, Claim, Download, Entry, System, Upload, logins_in
+
+_WORK = (".ipynb", *ARCHIVE_SUFFIXES)
+_CHECKPOINTS = ".ipynb_checkpoints"
 
 
 class Plain(System):
@@ -18,15 +23,16 @@ class Plain(System):
         claims = []
         for path in download.paths:
             student, slash, rest = path.removeprefix(wrapper).partition("/")
-            if not slash and re.search(r"\.(ipynb|zip)$", student):
-                student, rest = student.rpartition(".")[0], student
+            if not slash and (suffix := next(filter(student.endswith, _WORK), "")):
+                student, rest = student.removesuffix(suffix), student
             if not rest or not student or student.startswith("."):
                 continue
             if rest.partition("/")[0] in download.other_assignments:
                 rest = ""
-            own_path = rest.removeprefix(f"{download.assignment}/")
-            claims.append(Claim(path, student, Origin(), own_path))
-        return claims
+            claims.append(Claim(path, student, Origin(), rest))
+        _refuse_folders_of_folders(claims)
+        own = f"{download.assignment}/"
+        return [Claim(c.source, c.student, c.origin, c.path.removeprefix(own)) for c in claims]
 
     def recognises(self, sheet: Sheet) -> bool:
         return sheet.has(*LOGIN, *EMAIL, "id") and sum(map(bool, sheet.headings)) > 1
@@ -36,24 +42,49 @@ class Plain(System):
         for row in sheet.rows():
             name = sheet.under(row, "Full name", "Vollständiger Name", "name")
             if logins := logins_in(sheet, row):
-                entries.append(Entry(row, Person(name, email=sheet.under(row, *EMAIL)), logins))
+                entries.append(Entry(row, Person(name, "", sheet.under(row, *EMAIL), logins)))
         return entries
+
+    def steps(self, upload: Upload) -> list[str]:
+        return [
+            f"The grades are in {upload.sheet_path}.",
+            f"The feedback is in {upload.feedback_path}, with a folder for each student.",
+        ]
 
 
 def _wrapper(download: Download) -> str:
-    """A single folder around the whole class, as zipping a folder gives. Empty if there is none."""
+    """The folders around the whole class, as zipping a folder gives. Empty if there are none."""
     assignments = (download.assignment, *download.other_assignments)
-    parts = [path.split("/") for path in download.paths]
-    inner = {path[1] for path in parts if len(path) > 2 and path[1] != ".ipynb_checkpoints"}
-    loose = [path for path in parts if len(path) < 3 and path[-1].endswith((".ipynb", ".zip"))]
-    if len({path[0] for path in parts}) != 1 or inner.intersection(assignments):
+    work = [path for path in download.paths if path.endswith(_WORK)] or download.paths
+    wrapper = "".join(os.path.commonprefix(work).rpartition("/")[:2])
+    if not wrapper or download.assignment in wrapper.split("/")[1:2]:  # STUDENT/NAME is nbgrader's
         return ""
-    named = [path[-1] for path in loose if path[-1].startswith(assignments)]
+    if len({path.partition("/")[0] for path in download.paths if "/" in path}) > 1:
+        return ""
+    parts = [path.removeprefix(wrapper).split("/") for path in download.paths]
+    inner = {path[0] for path in parts if len(path) > 1 and path[0] != _CHECKPOINTS}
+    loose = [path[0] for path in parts if len(path) == 1 and path[0].endswith(_WORK)]
+    if inner.intersection(assignments):
+        return ""
+    named = [name for name in loose if name.startswith(assignments)]
     if len(named) > 1 and not any(PurePosixPath(name).stem in assignments for name in named):
         raise CourseError(
-            f"It is not clear whether {parts[0][0]} is one student or a class: it holds "
+            f"It is not clear whether {wrapper[:-1]} is one student or a class: it holds "
             f"{named[0]} and {named[1]}. If it is a class, give that folder itself."
         )
-    if named or len(inner) + len(loose) < 2:
-        return ""
-    return f"{parts[0][0]}/"
+    return "" if named or len(inner) + len(loose) < 2 else wrapper
+
+
+def _refuse_folders_of_folders(claims: list[Claim]) -> None:
+    """A folder such as "late", which has notebooks in several folders and none of its own."""
+    folders = defaultdict(set)
+    for claim in claims:
+        if claim.path.endswith(_WORK) and _CHECKPOINTS not in claim.path:
+            folders[claim.student].add(claim.path.partition("/")[0] if "/" in claim.path else "")
+    for student, inner in folders.items():
+        if len(inner) > 1 and "" not in inner:
+            raise CourseError(
+                f"It is not clear whether {student} is one student or several: it holds the "
+                f"folders {' and '.join(sorted(inner)[:2])}. If they are students, move them up "
+                "beside it. If not, move the notebook that counts up into it. Nothing was graded."
+            )

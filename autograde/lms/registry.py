@@ -1,5 +1,7 @@
 """Every system, and the questions that go to the one that a submission came through."""
 
+from autograde.lms.blackboard import Blackboard
+from autograde.lms.brightspace import Brightspace
 from autograde.lms.canvas import Canvas
 from autograde.lms.exchange import Exchange
 from autograde.lms.ilias import Ilias
@@ -9,18 +11,22 @@ from autograde.lms.plain import Plain
 from autograde.lms.system import System
 
 # They are tried in this order on a download and on a sheet. Plain takes what no other does.
-SYSTEMS: list[System] = [Exchange(), Moodle(), Canvas(), Ilias(), Plain()]
+SYSTEMS: list[System] = [
+    Exchange(),
+    Moodle(),
+    Blackboard(),
+    Brightspace(),
+    Canvas(),
+    Ilias(),
+    Plain(),
+]
 
 
-def system_of(origin: Origin) -> System:
-    return {system.name: system for system in SYSTEMS}[origin.system]
+def system_named(name: str) -> System:
+    return {system.name: system for system in SYSTEMS}[name]
 
 
 def has_lasting_id(origin: Origin) -> bool:
-    """Whether this student goes by the same id in every assignment."""
-    return system_of(origin).lasting_ids
-
-
-def merged(old: Origin, new: Origin) -> Origin:
-    """The origin of a student who hands in again."""
-    return system_of(new).merged(old, new)
+    """Whether this is one person, who goes by the same id in every assignment."""
+    is_team = any(person.lms_id != origin.number for person in origin.people)
+    return system_named(origin.system).lasting_ids and not (origin.system and is_team)

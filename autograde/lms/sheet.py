@@ -18,6 +18,10 @@ _TITLE_ROWS = 20  # how far down the headings may be
 Changes = Mapping[tuple[int, int], str | float]  # new values, by row and column
 
 
+class UnclearNumber(CourseError):
+    pass
+
+
 @dataclass(frozen=True)
 class Dialect:
     """How a table is written as text."""
@@ -39,6 +43,7 @@ class Sheet:
     dialect: Dialect = Dialect()
     workbook: bytes = b""
     page: int = 0
+    kept: frozenset[int] | None = None  # the columns to write, if not all
 
     @property
     def headings(self) -> list[str]:
@@ -81,14 +86,18 @@ class Sheet:
     def number(self, row: int, column: int | None) -> float | None:
         """A cell's number, with a decimal point or a decimal comma. None if the cell is empty."""
         text = self.get(row, column).lstrip("'")
-        if not text:
-            return None
+        return self._number(text, self.where(row, column)) if text else None
+
+    def number_in_heading(self, text: str, column: int) -> float:
+        return self._number(text, self.where(self.header, column))
+
+    def _number(self, text: str, where: str) -> float:
         if grouped := re.fullmatch(r"\d{1,3}([.,\s])\d{3}(?!\1)[.,]\d+", text):  # as 1,250.00
             text = text.replace(grouped[1], "")
         ambiguous = not self.workbook and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
         if ambiguous or not re.fullmatch(r"\+?\d+([.,]\d*)?([eE][+-]?\d+)?", text):
             problem = "could be read in two ways" if ambiguous else "is not a plain number"
-            raise CourseError(f"{self.where(row, column)}: {text} {problem}. Pass --maximum.")
+            raise UnclearNumber(f"{where}: {text} {problem}. Pass --maximum.")
         return float(text.replace(",", "."))
 
     def with_decimals_of(self, columns: Sequence[int | None]) -> "Sheet":
@@ -98,6 +107,12 @@ class Sheet:
         comma = found[1] == "," if found else self.dialect.delimiter == ";"
         return replace(self, dialect=replace(self.dialect, decimal_comma=comma))
 
+    def keeping(self, headings: Sequence[str], column: int) -> "Sheet":
+        """The sheet, set to write only these columns and `column`, from the headings down."""
+        wanted = set(map(fold, headings))
+        kept = {i for i, heading in enumerate(self.headings) if fold(heading) in wanted}
+        return replace(self, kept=frozenset({*kept, column}))
+
     def written(self, changes: Changes, suffix: str) -> bytes:
         """The changed sheet in the format that it came in. A workbook becomes CSV for `.csv`."""
         if self.workbook and suffix.lower() != ".csv":
@@ -105,7 +120,12 @@ class Sheet:
         if suffix.lower() == ".xlsx":
             raise CourseError(f"{self.path} is a CSV file, so --out must not end in .xlsx.")
         rows = self._changed(changes)
-        return self._as_text(rows[self.header :] if self.workbook else rows)
+        if self.kept:
+            rows = [[cell for i, cell in enumerate(row) if i in self.kept] for row in rows]
+            rows = [row for row in rows[self.header :] if any(row)]
+        elif self.workbook:
+            rows = rows[self.header :]
+        return self._as_text(rows)
 
     def _changed(self, changes: Changes) -> list[list[str]]:
         rows = [list(row) for row in self.cells]
@@ -130,8 +150,12 @@ class Sheet:
         import openpyxl  # slow to import
 
         book, buffer = openpyxl.load_workbook(io.BytesIO(self.workbook)), io.BytesIO()
+        page = book.worksheets[self.page]
         for (row, column), value in changes.items():
-            book.worksheets[self.page].cell(row + 1, column + 1, value)
+            page.cell(row + 1, column + 1, value)
+        for column in reversed(range(page.max_column)):
+            if self.kept and column not in self.kept:
+                page.delete_cols(column + 1)
         book.save(buffer)
         return buffer.getvalue()
 

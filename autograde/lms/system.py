@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Protocol
 
 from autograde.lms.origin import Origin, Person
@@ -19,8 +20,6 @@ LOGIN = (
     "SIS User ID",
     "Matrikelnummer",
 )
-GRADE = ("Grade", "Bewertung", "mark", "score", "points", "Punkte")
-MAXIMUM = ("Maximum Grade", "Bestwertung", "max_score", "maximum")
 
 Known = Mapping[str, Origin]  # by student id
 
@@ -33,6 +32,7 @@ class Download:
     read: Callable[[str], bytes]
     assignment: str
     other_assignments: frozenset[str] = frozenset()
+    folder: Path | None = None  # where the files are, unless they are in an archive
 
 
 @dataclass(frozen=True)
@@ -43,25 +43,32 @@ class Claim:
     student: str  # empty for a file of the system's own
     origin: Origin
     path: str  # as the student named it; empty for a file that is not to be graded
-    upload: int = 0  # orders one student's uploads
+    upload: int = 0  # orders the files of one hand-in
+    doubt: str = ""  # why a person should look at it
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One person's row in a sheet."""
+    """One person's row in a sheet, or one team's."""
 
     row: int
     person: Person
-    logins: tuple[str, ...]  # what a plain folder of theirs might be called
     group: str = ""
+    is_draft: bool = False
 
     @property
     def label(self) -> str:
-        return self.person.name or next(iter(self.logins), self.person.lms_id)
+        """The name, and what tells it from a namesake."""
+        name, detail = self.person.name, self.person.email or self.id
+        return f"{name} ({detail})" if name and name != detail else detail
+
+    @property
+    def id(self) -> str:
+        return self.person.lms_id or self.person.logins[0]
 
 
 @dataclass(frozen=True)
-class Options:
+class ExportFlags:
     """The flags of `course export`."""
 
     column: str | None = None
@@ -69,6 +76,17 @@ class Options:
     partial: bool = False
     pass_percent: float | None = None
     feedback_folder: str | None = None
+
+
+@dataclass(frozen=True)
+class Upload:
+    """What `course export` is preparing."""
+
+    assignment: str
+    sheet: Sheet
+    flags: ExportFlags
+    sheet_path: Path
+    feedback_path: Path
 
 
 class System(Protocol):
@@ -79,19 +97,29 @@ class System(Protocol):
     lasting_ids: bool = True  # whether a person keeps their number across assignments
     states_maximum: bool = False  # whether a sheet without a top grade is incomplete
     allows_extra_credit: bool = True
+    excused: str = ""  # the grade that stands for "excused", if there is one
+    unclear_advice: str = "withdraw the wrong one with course forget, or mend the sheet"
+    grade_headings: Sequence[str] = ("Grade", "Bewertung", "mark", "score", "points", "Punkte")
+    maximum_headings: Sequence[str] = ("Maximum Grade", "Bestwertung", "max_score", "maximum")
+    time_headings: Sequence[str] = (
+        "Last modified (submission)",
+        "Zuletzt geändert (Abgabe)",
+        "submitted",
+        "submitted at",
+        "time",
+    )
 
     # The download
 
     def claims(self, download: Download) -> list[Claim]:
-        """The files that are named in this system's way."""
+        """The files that are named in this system's way.
+
+        One student's files with different times in their origins are different hand-ins.
+        """
 
     def joined(self, earlier: Origin, later: Origin) -> Origin:
-        """The origin of a submission, from those of two of its files."""
+        """The origin of a hand-in, from those of two of its files."""
         return later
-
-    def merged(self, old: Origin, new: Origin) -> Origin:
-        """A new hand-in's origin, with the people as a sheet may have described them."""
-        return replace(new, people=old.people or new.people)
 
     # The sheet
 
@@ -105,38 +133,50 @@ class System(Protocol):
         """The students that each row fits, among those who came through this system."""
         students: dict[str, list[str]] = {}
         for student, origin in known.items():
-            for number in {person.lms_id for person in origin.people}:
+            for number in {origin.number, *(person.lms_id for person in origin.people)} - {""}:
                 students.setdefault(number, []).append(student)
         return {entry: students.get(entry.person.lms_id, []) for entry in entries}
 
-    def described(self, origin: Origin, people: Sequence[Person]) -> Origin:
+    def described(self, origin: Origin, entries: Sequence[Entry]) -> Origin:
         """`origin`, with what its rows in a sheet add about the people."""
-        if len(origin.people) > 1 or len(people) != 1 or not people[0].email:
-            return origin
-        person = origin.people[0] if origin.people else people[0]
-        return replace(origin, people=(replace(person, email=people[0].email),))
+        rows = {entry.person.lms_id: entry.person for entry in entries}
+        if len(origin.people) > 1:
+            people = tuple(_completed(p, rows.get(p.lms_id, p)) for p in origin.people)
+            return replace(origin, people=people)
+        row = entries[0].person
+        return replace(origin, people=(_completed(next(iter(origin.people), row), row),))
 
-    def grade_column(self, sheet: Sheet) -> int | None:
-        """The column that takes the grades, whatever the assignment is called."""
-        return sheet.column(*GRADE)
+    def titles(self, sheet: Sheet) -> dict[int, str]:
+        """The assignment that each column of grades is for, in a sheet that can have several."""
+        found = (re.fullmatch(r"(.*?)\s*\(\d+\)", heading) for heading in sheet.headings)
+        return {column: match[1] for column, match in enumerate(found) if match}
 
     def maximum(self, sheet: Sheet, entry: Entry, column: int) -> float | None:
         """The top grade in this row and column, if the sheet states one."""
-        return sheet.number(entry.row, sheet.column(*MAXIMUM))
+        return sheet.number(entry.row, sheet.column(*self.maximum_headings))
 
-    def beside_grade(self, sheet: Sheet, entry: Entry, percent: float, options: Options) -> Changes:
+    def beside_grade(
+        self, sheet: Sheet, entry: Entry, percent: float, flags: ExportFlags
+    ) -> Changes:
         """The other cells that have to change when a row gets its grade."""
         return {}
 
-    # The feedback
+    def for_import(self, sheet: Sheet, column: int) -> Sheet:
+        """The sheet in the form that the system takes back, with the grades in `column`."""
+        return sheet
 
-    def feedback_path(self, place: str, assignment: str, options: Options) -> str:
-        """Where a page goes in the feedback zip, for one of `Origin.places`."""
-        return f"{place}/{assignment}-feedback.html"
+    # The upload
 
-    def advice(self, options: Options) -> list[str]:
-        """What to tell the instructor about the upload."""
-        return []
+    def feedback(self, origin: Origin, page: bytes, upload: Upload) -> dict[str, bytes]:
+        """One submission's files in the feedback zip."""
+        return {f"{place}/{upload.assignment}-feedback.html": page for place in origin.places}
+
+    def beside_feedback(self, filled: bytes, upload: Upload) -> dict[str, bytes]:
+        """Any other files of the feedback zip. `filled` is the filled-in sheet."""
+        return {}
+
+    def steps(self, upload: Upload) -> list[str]:
+        """Which file to upload where, in order."""
 
 
 def number_in(cell: str) -> str:
@@ -150,4 +190,10 @@ def logins_in(sheet: Sheet, row: int, headings: Sequence[str] = LOGIN) -> tuple[
     logins = [sheet.under(row, heading) for heading in headings]
     if not any(logins) and headings is LOGIN:
         logins = [sheet.under(row, "id")]
-    return tuple(text.removeprefix("'") for text in (*logins, sheet.under(row, *EMAIL)) if text)
+    return tuple(text.lstrip("'#") for text in (*logins, sheet.under(row, *EMAIL)) if text)
+
+
+def _completed(person: Person, row: Person) -> Person:
+    logins = tuple(dict.fromkeys(person.logins + row.logins))
+    name = person.name or row.name
+    return replace(person, name=name, email=row.email or person.email, logins=logins)

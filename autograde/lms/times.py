@@ -7,25 +7,28 @@ from functools import cache
 from babel.dates import get_day_names, get_month_names
 from dateutil import parser
 
-HEADINGS = (
-    "Last modified (submission)",
-    "Zuletzt geändert (Abgabe)",
-    "submitted",
-    "submitted at",
-    "time",
-)
+_LANGUAGES = ("de", "fr", "nl", "es")  # beside English
 
 
 @cache
 def _words() -> parser.parserinfo:
-    months, days = get_month_names(locale="de"), get_day_names(locale="de")
+    months = [get_month_names(locale=language) for language in _LANGUAGES]
+    days = [get_day_names(locale=language) for language in _LANGUAGES]
+    english = parser.parserinfo
 
     class Words(parser.parserinfo):
-        MONTHS = [(*en, months[i]) for i, en in enumerate(parser.parserinfo.MONTHS, 1)]
-        WEEKDAYS = [(*en, days[i]) for i, en in enumerate(parser.parserinfo.WEEKDAYS)]
-        JUMP = [*parser.parserinfo.JUMP, "Uhr"]
+        MONTHS = [(*en, *(m[i] for m in months)) for i, en in enumerate(english.MONTHS, 1)]
+        WEEKDAYS = [(*en, *(d[i] for d in days)) for i, en in enumerate(english.WEEKDAYS)]
+        JUMP = [*english.JUMP, "Uhr", "de"]
 
     return Words()
+
+
+def plausible(time: datetime) -> datetime:
+    if not 1970 <= time.year < 3000:
+        raise ValueError("its year cannot be right")
+    time.utcoffset()  # raises ValueError beyond a day
+    return time
 
 
 def parse(text: str) -> datetime:
@@ -42,6 +45,6 @@ def parse(text: str) -> datetime:
     if len(either) == 2 and max(either) <= 12:
         raise ValueError("day and month could be either way round")
     try:
-        return parser.parse(text, words, dayfirst=bool(numeric and numeric[2] == "."))
+        return plausible(parser.parse(text, words, dayfirst=bool(numeric and numeric[2] == ".")))
     except OverflowError:
         raise ValueError("a number in it is too large") from None

@@ -1,22 +1,26 @@
 """Grades and feedback in the form that an LMS takes back."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograde.assignment.master import Master
-from autograde.errors import CourseError
 from autograde.files import zipped
 from autograde.lms import Roster
-from autograde.lms.people import fold
-from autograde.lms.registry import system_of
-from autograde.lms.system import MAXIMUM, Entry, Options
-from autograde.publish.grades import Grade
-from autograde.text import printable
+from autograde.lms.people import clearly_differ
+from autograde.lms.registry import system_named
+from autograde.lms.system import Entry, ExportFlags, Upload
+from autograde.publish.columns import grade_column, top_grade
+from autograde.publish.grades import Grade, Grades
+from autograde.wording import counted, listed
 
-__all__ = ["Export", "Options", "prepare"]
+_LEFT_OUT = {
+    "missing": "In the sheet, but with no submission",
+    "unreadable": "Could not be read, so not graded",
+    "pending": "Handed in, but still pending (run course grade)",
+    "draft": "Drafts that were never submitted (to count them, set count_drafts in course.toml)",
+    "excused": "Excused",
+}
 
 
 @dataclass(frozen=True)
@@ -24,112 +28,124 @@ class Export:
     """What to write, and what to tell the instructor."""
 
     files: dict[Path, bytes]
-    exported: list[str]  # the students whose grade is in the sheet
+    exported: list[Grade]  # those that are in the sheet
     summary: str
     warnings: list[str]
     steps: list[str]
 
 
-def prepare(
+@dataclass
+class _Filling:
+    """A sheet's column of grades, as it is filled in row by row."""
+
+    roster: Roster
+    column: int
+    flags: ExportFlags
+    changes: dict[tuple[int, int], str | float] = field(default_factory=dict)
+    exported: list[Grade] = field(default_factory=list)
+    remarks: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, entry: Entry, grade: Grade | None) -> None:
+        status, excused = grade.status if grade else "missing", self.roster.system.excused
+        if self.roster.sheet.get(entry.row, self.column).upper() == "EX":
+            self.remarks["Excused in the sheet (for the totals, also in course.toml)"].append(
+                entry.label
+            )
+        elif grade is None or status != "graded":
+            self.remarks[_LEFT_OUT[status]].append(entry.label)
+            if status == "excused" and excused:
+                self.changes[entry.row, self.column] = excused
+        elif grade.unmarked and not self.flags.partial:
+            self.remarks["Still to be marked (run course mark, or pass --partial)"].append(
+                entry.label
+            )
+        else:
+            self._fill(entry, grade)
+
+    def _fill(self, entry: Entry, grade: Grade) -> None:
+        system, out_of = self.roster.system, grade.max_score or 1
+        share = (grade.score or 0) / out_of
+        top = top_grade(self.roster, entry, self.column, self.flags.maximum) or out_of
+        points = max(round(share * top, 2), 0)
+        if points > top and not system.allows_extra_credit:
+            self.remarks["Filled in, but cut down to the maximum"].append(entry.label)
+            points = top
+        self.changes[entry.row, self.column] = points
+        self.changes |= system.beside_grade(self.roster.sheet, entry, 100 * share, self.flags)
+        self.exported.append(grade)
+        if grade.unmarked:
+            self.remarks["Filled in, though not fully marked"].append(entry.label)
+        elif grade.concerns:
+            self.remarks["Filled in, but worth a look (run course report)"].append(entry.label)
+        if not system.lasting_ids and _is_renamed(entry, grade):
+            self.remarks["Filled in by number, though the download has another name"].append(
+                entry.label
+            )
+
+
+def fill_in(
     roster: Roster,
-    grades: Sequence[Grade],
-    master: Master,
+    grades: Grades,
     feedback: Callable[[str], bytes],
-    options: Options,
+    flags: ExportFlags,
     out: Path,
 ) -> Export:
     """The sheet with each finished score, scaled to its maximum, and the zip of feedback."""
-    by_student = {grade.student: grade for grade in grades}
-    matches = roster.match({g.student: g.origin for g in grades if g.status != "missing"})
-    if not matches:
-        raise CourseError(
-            f"No row of {roster.sheet.path.name} fits a submission of {master.name}. Is it the "
-            "sheet of the same assignment as the download?"
-        )
-    column = _grade_column(roster, master, options)
-    sheet = roster.sheet.with_decimals_of([column, roster.sheet.column(*MAXIMUM)])
-    changes: dict[tuple[int, int], str | float] = {}
-    listed, exported = defaultdict(list), []
-    for entry in roster.entries:
-        grade = by_student.get(matches.get(entry, ""))
-        if grade is None:
-            listed["In the sheet, but with no submission"].append(entry.label)
-        elif grade.score is None:
-            listed["Could not be read, so not graded"].append(entry.label)
-        elif sheet.get(entry.row, column).upper() == "EX":
-            listed["Excused in the sheet"].append(entry.label)
-        elif grade.unmarked and not options.partial:
-            listed["Still to be marked (run course mark, or pass --partial)"].append(entry.label)
-        else:
-            out_of = grade.max_score or 1
-            top = options.maximum or _maximum(roster, entry, column) or out_of
-            points = max(round(grade.score / out_of * top, 2), 0)
-            if points > top and not roster.system.allows_extra_credit:
-                listed["Filled in, but cut down to the maximum"].append(entry.label)
-                points = top
-            changes[entry.row, column] = points
-            changes |= roster.system.beside_grade(sheet, entry, 100 * grade.score / out_of, options)
-            if grade.unmarked:
-                listed["Filled in, though not fully marked"].append(entry.label)
-            exported.append(grade.student)
-    for grade in grades:
-        if grade.status != "missing" and grade.student not in matches.values():
-            listed["Handed in, but with no row in the sheet"].append(grade.student)
+    system, column = roster.system, grade_column(roster, grades.master, flags.column)
+    filling = _filled(roster, grades.rows, column, flags)
+    sheet = roster.sheet.with_decimals_of([column, roster.sheet.column(*system.maximum_headings)])
+    filled = system.for_import(sheet, column).written(filling.changes, out.suffix)
 
     archive = out.with_name(f"{out.stem}-feedback.zip")
-    pages = zipped(_feedback_files(grades, master, feedback, options))
-    warnings = [f"{why} ({len(who)}): {printable('; '.join(who))}" for why, who in listed.items()]
+    upload = Upload(grades.master.name, sheet, flags, out, archive)
+    members = system.beside_feedback(filled, upload)
+    for grade in grades.rows:
+        if _has_final_feedback(grade, flags):
+            members |= _feedback_files(grade, feedback(grade.student), upload)
     return Export(
-        {out: sheet.written(changes, out.suffix), archive: pages},
-        sorted(set(exported)),
-        f"Filled in {len(exported)} of {len(roster.entries)} rows of the column "
+        {out: filled, archive: zipped(members.items())},
+        filling.exported,
+        f"Filled in {len(filling.exported)} of {counted(len(roster.entries), 'row')} of the column "
         f"{sheet.headings[column]}.",
-        warnings + roster.system.advice(options),
-        [f"Sheet:    {out}", f"Feedback: {archive}"],
+        [f"{why} ({len(who)}): {listed(who)}" for why, who in filling.remarks.items()],
+        system.steps(upload),
     )
 
 
-def _feedback_files(
-    grades: Sequence[Grade], master: Master, feedback: Callable[[str], bytes], options: Options
-) -> Iterator[tuple[str, bytes]]:
+def _filled(roster: Roster, grades: Sequence[Grade], column: int, flags: ExportFlags) -> _Filling:
+    by_student, filling = (
+        {grade.student: grade for grade in grades},
+        _Filling(roster, column, flags),
+    )
+    matching = roster.match({g.student: g.origin for g in grades if g.has_handed_in})
+    without_work = roster.match({g.student: g.origin for g in grades if not g.has_handed_in})
+    students = without_work.students | matching.students
+    for entry in roster.entries:
+        if fits := matching.unclear.get(entry):
+            why = f"Not clear which work is theirs ({roster.system.unclear_advice})"
+            filling.remarks[why].append(f"{entry.label}, who fits {' and '.join(fits)}")
+        else:
+            filling.add(entry, by_student.get(students.get(entry, "")))
+    placed = {*students.values(), *(s for fits in matching.unclear.values() for s in fits)}
     for grade in grades:
-        if grade.status != "missing" and (options.partial or not grade.unmarked):
-            system = system_of(grade.origin)
-            for place in grade.origin.places or [grade.student]:
-                yield system.feedback_path(place, master.name, options), feedback(grade.student)
+        if grade.has_handed_in and grade.student not in placed:
+            filling.remarks["Handed in, but with no row in the sheet"].append(grade.label)
+    return filling
 
 
-def _grade_column(roster: Roster, master: Master, options: Options) -> int:
-    sheet = roster.sheet
-    titles = {
-        i: m[1] for i, h in enumerate(sheet.headings) if (m := re.fullmatch(r"(.*?)\s*\(\d+\)", h))
-    }
-    wanted = [options.column] if options.column else [master.name, master.title]
-    found = sheet.column(*wanted)
-    if found is None and not options.column:
-        found = roster.system.grade_column(sheet)
-    if found is not None:
-        return found
-    fits = [i for i, title in titles.items() if fold(title) in map(fold, wanted)]
-    if len(fits) == 1:
-        return fits[0]
-    if not fits and not options.column:
-        fits = list(titles)
-        # The only assignment will do, unless it has grades, which may be those of something else.
-        if len(fits) == 1 and not any(sheet.get(entry.row, fits[0]) for entry in roster.entries):
-            return fits[0]
-    headings = ", ".join(repr(sheet.headings[i]) for i in fits or range(len(sheet.headings)))
-    raise CourseError(
-        f"It is not clear which column of {sheet.path.name} takes the grades of {master.name}. "
-        f"Pass --column with one of: {headings}."
-    )
+def _is_renamed(entry: Entry, grade: Grade) -> bool:
+    return not entry.group and clearly_differ(entry.person.name, grade.origin.name)
 
 
-def _maximum(roster: Roster, entry: Entry, column: int) -> float | None:
-    top = roster.system.maximum(roster.sheet, entry, column)
-    if not top and roster.system.states_maximum:
-        raise CourseError(
-            f"{roster.sheet.where(entry.row)}: the sheet gives no maximum grade above 0. Pass "
-            "--maximum."
-        )
-    return top
+def _has_final_feedback(grade: Grade, flags: ExportFlags) -> bool:
+    if grade.status == "unreadable":
+        return True
+    is_marked = flags.partial or not grade.unmarked
+    return grade.score is not None and grade.status != "draft" and is_marked
+
+
+def _feedback_files(grade: Grade, page: bytes, upload: Upload) -> dict[str, bytes]:
+    """Work that did not come through an LMS gets a folder named after its student."""
+    files = system_named(grade.origin.system).feedback(grade.origin, page, upload)
+    plain = replace(grade.origin, places=(grade.student,))
+    return files or system_named("").feedback(plain, page, upload)

@@ -1,4 +1,4 @@
-"""Write what people read after grading: each student's feedback, and the grades CSV."""
+"""Each student's page of feedback."""
 
 import os
 from collections.abc import Sequence
@@ -8,22 +8,7 @@ from autograde import files
 from autograde.assignment.load import Assignment
 from autograde.check.checks_file import Section
 from autograde.publish import pages
-from autograde.publish.grades import Grade, grades_of
-from autograde.publish.table import GradeRow, grade_row, write_csv
-from autograde.record.record import Record
-
-
-def publish(record: Record) -> list[Grade]:
-    """Work out the grades, and bring the feedback and the CSV up to date with them."""
-    assignment, grades = record.assignment, grades_of(record)
-    _write_feedback(assignment, grades)
-    record.gradebook.set_penalties({grade.student: grade.penalty for grade in grades})
-    write_csv(grades_path(assignment), GradeRow._fields, map(grade_row, grades))
-    return grades
-
-
-def grades_path(assignment: Assignment) -> Path:
-    return assignment.course.classroom / "grades" / f"{assignment.name}.csv"
+from autograde.publish.grades import Grade
 
 
 def feedback_path(assignment: Assignment, student: str) -> Path:
@@ -38,13 +23,22 @@ def sections_for(assignment: Assignment, folder: Path) -> dict[str, Section]:
     return assignment.key.sections(book)
 
 
-def _write_feedback(assignment: Assignment, grades: Sequence[Grade]) -> None:
+def write_feedback(assignment: Assignment, grades: Sequence[Grade]) -> None:
     sections = sections_for(assignment, feedback_path(assignment, "student").parent)
     for grade in grades:
-        if grade.status == "missing":
-            continue
-        path = feedback_path(assignment, grade.student)
-        values = {"master": assignment.master, "grade": grade, "sections": sections}
-        files.write(path, pages.render("feedback.html", **values))
-        for file, text in grade.origin.receipt.items():  # nbgrader's exchange needs them
-            files.write(path.with_name(file), text)
+        if grade.has_handed_in:
+            values = {"master": assignment.master, "grade": grade, "sections": sections}
+            page = pages.render("feedback.html", **values)
+            _write_folder(feedback_path(assignment, grade.student), page, grade)
+
+
+def _write_folder(path: Path, page: str, grade: Grade) -> None:
+    """nbgrader's exchange needs the receipt, and a page named after each notebook as handed in."""
+    notebooks = grade.origin.file_names if grade.origin.receipt else ()
+    copies = {path, *(path.with_name(name).with_suffix(".html") for name in notebooks)}
+    for old in set(path.parent.glob("*.html")) - copies:
+        old.unlink()
+    for copy in copies:
+        files.write(copy, page)
+    for file, text in grade.origin.receipt.items():
+        files.write(path.with_name(file), text)

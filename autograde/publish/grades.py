@@ -1,121 +1,178 @@
-"""Each student's grade: results, manual marks and the late policy, put together."""
+"""Each student's grade: results, manual marks and policy, put together. Nothing here is stored."""
 
-import math
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from autograde.assignment.load import Assignment
-from autograde.errors import CourseError
+from autograde.assignment.master import Master
 from autograde.intake.work import Note
-from autograde.lms import aliases
+from autograde.lms.identity import Identity
 from autograde.lms.origin import Origin
-from autograde.record.gradebook import Mark, gradebook_id
+from autograde.publish.policy import Policy, policy_of
+from autograde.record import gradebook
+from autograde.record.gradebook import gradebook_id
+from autograde.record.marks import Mark
+from autograde.record.people import everyone, listings
 from autograde.record.record import Record
-from autograde.record.results import Result
-from autograde.wording import counted
+from autograde.record.results import Result, Run
+from autograde.wording import listed
+
+Status = Literal["graded", "unreadable", "missing", "pending", "draft", "excused"]
+
+_MOST_NAMES = 10  # in a warning that may concern the whole class
 
 
 @dataclass(frozen=True)
 class Grade:
-    """One student in one assignment. The scores are None for work that could not be graded."""
+    """One student in one assignment. The scores are None for work that has not been graded."""
 
-    result: Result  # without the work
-    marks: dict[str, Mark]
-    auto_score: float | None
+    student: str
+    status: Status  # a score counts only if this is "graded"
+    origin: Origin
     auto_max: float
-    score: float | None  # so far: an unmarked answer adds nothing yet
     max_score: float
-    penalty: float
-    unmarked: list[str]  # the cells that wait for a marker
-    notes: list[Note]
+    has_handed_in: bool = False
+    notes: list[Note] = field(default_factory=list)
+    run: Run | None = None
+    marks: dict[str, Mark] = field(default_factory=dict)
+    auto_score: float | None = None
+    score: float | None = None  # so far: an unmarked answer adds nothing yet
+    penalty: float = 0
+    exported: tuple[float, float] | None = None
 
     @property
-    def student(self) -> str:
-        return self.result.student
+    def unmarked(self) -> list[str]:
+        """The cells that wait for a marker."""
+        return [cell for cell, mark in self.marks.items() if mark.needs_marker]
 
     @property
-    def status(self) -> str:
-        return self.result.status
+    def label(self) -> str:
+        """The student's id, with their name unless it shows that."""
+        name = self.origin.name
+        return self.student if name in self.student else f"{self.student} ({name})"
 
     @property
-    def origin(self) -> Origin:
-        return self.result.origin
+    def concerns(self) -> list[str]:
+        """Why the instructor should look at this one."""
+        found = [note.text for note in self.notes if note.attention]
+        verdicts = self.run.verdicts if self.run else {}
+        if verdicts and not any(verdict.attempted for verdict in verdicts.values()):
+            found.append("No exercise was attempted.")
+        if borrowed := [name for name, verdict in verdicts.items() if verdict.is_borrowed]:
+            found.append(f"A forbidden function was called in {', '.join(borrowed)}.")
+        if self.penalty and not self.score:
+            found.append("Lateness took the score to 0.")
+        return found
 
 
-def grades_of(record: Record) -> list[Grade]:
-    """Everyone with a result, and everyone else on the roster as missing."""
-    students, roster = record.results.students(), record.gradebook.roster()
-    absent = roster.keys() - set(map(gradebook_id, students))
-    grades = []
-    for student in sorted({*students, *absent}):
-        result = record.results.get(student) or Result(student, "missing", Origin(roster[student]))
-        marks = record.gradebook.marks(student)
-        grades.append(_grade(record.assignment, replace(result, work=None), marks))
-    return grades
+@dataclass(frozen=True)
+class Grades:
+    """The class in one assignment."""
+
+    master: Master
+    rows: list[Grade]
+    excused: list[Identity]
+    absent: list[Identity]  # known from other assignments, and without an id in this one
+    warnings: list[str]
+
+    @property
+    def missing(self) -> list[str]:
+        labels = [grade.label for grade in self.rows if grade.status == "missing"]
+        return labels + [person.label for person in self.absent]
 
 
-def check_extensions(record: Record) -> list[str]:
-    """Warnings about extensions that fit nobody. One that fits several students is an error."""
-    deadline = record.assignment.course.settings.deadlines.get(record.assignment.name)
-    if not deadline or not deadline.extensions:
-        return []
-    known = {result.student: aliases(result.student, result.origin) for result in record.results}
-    warnings = []
-    for name in deadline.extensions:
-        fits = [student for student, names in known.items() if name.casefold() in names]
-        if len(fits) > 1:
-            raise CourseError(
-                f"In course.toml, the extension for {name} fits {' and '.join(fits)}. Name one of "
-                "them in that way, and run this command again."
-            )
-        if not fits:
-            warnings.append(f"The extension for {name} in course.toml fits no submission.")
-    return warnings
+def grades_of(record: Record, people: Sequence[Identity] | None = None) -> Grades:
+    """Pass `people` if they are at hand, since finding them reads every assignment."""
+    course, master = record.assignment.course, record.assignment.master
+    people = everyone(listings(course)) if people is None else people
+    listing = record.listing()
+    policy = policy_of(course.settings, master.name, listing.origins, people)
+    excused = {one.student for p in policy.excused for one in p.appearances if not one.in_team}
+    enrolled, absent = _absent(record, listing.origins, people)
+
+    rows = []
+    for student, origin in sorted((enrolled | listing.origins).items()):
+        grade = Grade(student, "missing", origin, master.auto_max, master.max_score)
+        if (result := record.results.get(student)) and result.hand_ins:
+            grade = _with_work(grade, record, result, policy)
+        if student in listing.drafts and grade.has_handed_in and not course.settings.count_drafts:
+            note = Note("The LMS has this as a draft that was never submitted.", attention=True)
+            grade = replace(grade, status="draft", notes=[*grade.notes, note])
+        rows.append(replace(grade, status="excused") if student in excused else grade)
+    absent = [person for person in absent if person not in policy.excused]
+    return Grades(master, rows, policy.excused, absent, policy.warnings + _undated(record, policy))
 
 
-def _grade(assignment: Assignment, result: Result, marks: dict[str, Mark]) -> Grade:
-    master = assignment.master
-    auto_max, max_score = master.auto_max, master.max_score
-    if result.status != "graded":
-        return Grade(result, marks, None, auto_max, None, max_score, 0, [], result.notes)
+def _absent(
+    record: Record, origins: dict[str, Origin], people: Sequence[Identity]
+) -> tuple[dict[str, Origin], list[Identity]]:
+    """Those who are not in this assignment: by their id in the gradebook, or else as people."""
+    roster, absent = gradebook.roster(record.gradebook.book), []
+    systems = {origin.system for origin in origins.values()}
+    for person in people:
+        own = dict.fromkeys(gradebook_id(one.student) for one in person.appearances)
+        ids = [student for student in own if student in roster]
+        if not person.students_in(record.assignment.name):
+            if ids:
+                ids.pop()  # the one under which they are listed
+            elif any(one.system in systems for one in person.appearances):
+                absent.append(person)
+        for student in ids:
+            del roster[student]
+    return {student: Origin(name) for student, name in roster.items()}, absent
 
-    notes = list(result.notes)
-    unmarked = [
-        slot.id for slot in master.slots if slot.id in marks and marks[slot.id].needs_marker
+
+def _with_work(grade: Grade, record: Record, result: Result, policy: Policy) -> Grade:
+    hand_in, last, run = result.counted, result.hand_ins[-1], record.current_run(result)
+    assert hand_in
+    notes = list(hand_in.notes)
+    if hand_in != last:
+        why = " ".join(note.text for note in last.notes)
+        text = f"A later hand-in could not be read, so an earlier one was graded. {why}"
+        notes.append(Note(text, attention=True))
+    grade = replace(grade, has_handed_in=True, notes=notes, exported=result.exported)
+    if not hand_in.is_readable:
+        return replace(grade, status="unreadable")
+    if run is None:
+        failure = [Note(result.failure, attention=True)] if result.failure else []
+        return replace(grade, status="pending", notes=notes + failure)
+
+    entered = record.gradebook.marks(result.student)
+    marks = {cell: entered[cell] for cell in record.assignment.master.scored}
+    outdated = [
+        Note(f"The {mark.changed} changed after it was marked: {cell}.", attention=True)
+        for cell, mark in marks.items()
+        if mark.changed
     ]
-    for cell in unmarked:
-        if marks[cell].score is not None:
-            notes.append(Note(f"The answer changed after it was marked: {cell}.", attention=True))
     earned = sum(mark.score or 0 for mark in marks.values())
-    share, late_notes = _lateness(assignment, result)
-    penalty = round(max(min(share * max_score, earned), 0), 6)
-    auto = round(sum(verdict.score for verdict in result.verdicts.values()), 6)
-    score = round(earned - penalty, 6)
-    return Grade(
-        result, marks, auto, auto_max, score, max_score, penalty, unmarked, notes + late_notes
+    share, of_lateness = policy.lateness(
+        result.student, result.time_of(hand_in), hand_in.origin.late
+    )
+    penalty = round(max(min(share * grade.max_score, earned), 0), 6)
+    return replace(
+        grade,
+        status="graded",
+        notes=notes + run.notes + outdated + of_lateness,
+        run=run,
+        marks=marks,
+        auto_score=round(sum(verdict.score for verdict in run.verdicts.values()), 6),
+        score=round(earned - penalty, 6),
+        penalty=penalty,
     )
 
 
-def _lateness(assignment: Assignment, result: Result) -> tuple[float, list[Note]]:
-    """The share of the maximum score that lateness costs."""
-    settings, origin = assignment.course.settings, result.origin
-    deadline = settings.deadlines.get(assignment.name)
-    if deadline is None or origin.time is None:
-        if origin.late or (deadline and "timestamp.txt" in origin.receipt):
-            why = (
-                "The LMS calls this late, but" if origin.late else "timestamp.txt is unreadable, so"
-            )
-            lacking = "its time" if deadline else "the deadline"
-            return 0, [
-                Note(f"{why} {lacking} is not known. No penalty was applied.", bool(deadline))
-            ]
-        return 0, []
-    names = aliases(result.student, origin)
-    own = [time for name, time in deadline.extensions.items() if name.casefold() in names]
-    late = origin.time - max(settings.instant(time) for time in own or [deadline.due])
-    if late <= timedelta(minutes=settings.late.grace_minutes):
-        return 0, []
-    days = math.ceil(late / timedelta(days=1))
-    percent = min(days * settings.late.percent_per_day, 100)
-    cost = f", which costs {percent:g}% of the maximum" if percent else ""
-    return percent / 100, [Note(f"Handed in {counted(days, 'day')} late{cost}.")]
+def _undated(record: Record, policy: Policy) -> list[str]:
+    """A warning if lateness should cost points, but some times are not known."""
+    students = [
+        result.student
+        for result in record.results
+        if result.counted and result.counted.is_readable and not result.time_of(result.counted)
+    ]
+    students = [student for student in students if student not in policy.waived]
+    if not (students and policy.due and policy.settings.late.percent_per_day):
+        return []
+    return [
+        f"No time is known, so no late penalty applies, for: {listed(students, _MOST_NAMES)}. "
+        "Export takes the times from its sheet if that has them. Otherwise run: course grade "
+        f"{record.assignment.name} --times SHEET"
+    ]

@@ -6,6 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograde.check.panel import prose
+from autograde.wording import counted
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent.parent / "templates"),
@@ -16,6 +17,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters["prose"] = lambda text: Markup(prose(text))
+_templates.filters["counted"] = counted
 _templates.filters["number"] = lambda value: f"{round(value, 2):g}"
 
 

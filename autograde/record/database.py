@@ -15,6 +15,7 @@ from autograde.assignment.master import Master
 from autograde.assignment.release import student_notebook
 from autograde.course import Course
 from autograde.errors import CourseError
+from autograde.record import marks
 
 
 class _StoredCell(NamedTuple):
@@ -42,6 +43,7 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
             api.Gradebook(f"sqlite:///{draft}").close()
             draft.replace(path)
         with api.Gradebook(f"sqlite:///{path}") as book:
+            marks.prepare(book.db)
             yield book
     except DatabaseError as error:
         cause = str(error.orig)

@@ -1,10 +1,9 @@
-"""nbgrader's gradebook. This is the only module that writes it.
+"""One assignment's part of nbgrader's gradebook.
 
 It uses nbgrader's own tables, but reads single columns and writes each submission in one
 transaction: loading a whole submission makes nbgrader sum over every grade in the class.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,25 +15,41 @@ from sqlalchemy import insert, select, update
 from autograde import lms
 from autograde.assignment.master import Master
 from autograde.lms.origin import Origin
+from autograde.record import marks
+from autograde.record.marks import UNKNOWN, Mark, Seen
 
-# Moodle numbers its students anew for each assignment, so such an entry is not on the roster.
+# The `lms_user_id` of an id that holds for one assignment only, and so is not on the roster.
 _PASSING = "moodle participant"
 
 
 @dataclass(frozen=True)
-class Mark:
-    """One student's entry for one cell that carries points."""
+class _Entry:
+    """One grade as it stands in the gradebook, with its comment."""
 
-    auto: float | None = None
-    manual: float | None = None
-    extra: float = 0.0
-    needs_marker: bool = False
-    comment: str = ""
+    id: str
+    auto: float | None
+    manual: float | None
+    extra: float
+    is_flagged: bool
+    comment: str
+    shown: Seen
+    marked: Seen | None
 
     @property
-    def score(self) -> float | None:
-        given = self.auto if self.manual is None else self.manual
-        return None if given is None else given + self.extra
+    def is_by_hand(self) -> bool:
+        return self.manual is not None or bool(self.extra or self.comment)
+
+    def as_mark(self) -> Mark:
+        if not self.is_by_hand:
+            return Mark(self.auto, needs_marker=self.auto is None)
+        if self.is_flagged and self.marked:
+            changed = marks.difference(self.marked, self.shown)
+            return Mark(self.auto, needs_marker=True, changed=changed)
+        is_unscored = self.auto is None and self.manual is None
+        # A mark that was flagged before there was a record of its answer counts until it is redone.
+        changed = "answer" if self.is_flagged and not is_unscored else ""
+        needs_marker = self.is_flagged or is_unscored
+        return Mark(self.auto, self.manual, self.extra, needs_marker, self.comment, changed)
 
 
 def gradebook_id(student: str) -> str:
@@ -42,11 +57,17 @@ def gradebook_id(student: str) -> str:
     return student.translate(str.maketrans('<>"&\\', "＜＞＂＆＼"))
 
 
-class Gradebook:
-    """The part of the gradebook that belongs to one assignment."""
+def roster(book: api.Gradebook) -> dict[str, str]:
+    """Every student of the course who has a lasting id, with their name."""
+    Student = api.Student
+    everyone = select(Student.id, Student.first_name, Student.last_name)
+    rows = book.db.execute(everyone.where(Student.lms_user_id.is_distinct_from(_PASSING)))
+    return {student: " ".join(filter(None, name)) for student, *name in rows}
 
+
+class Gradebook:
     def __init__(self, book: api.Gradebook, master: Master) -> None:
-        self.db = book.db
+        self.book, self.db = book, book.db
         notebook = book.find_notebook(master.name, master.name)
         self.assignment, self.notebook = notebook.assignment_id, notebook.id
         self.graded = {cell.name: cell.id for cell in notebook.grade_cells}
@@ -56,90 +77,38 @@ class Gradebook:
         self.commented |= {test.id: master.answers[name].id for name, test in master.tests.items()}
         self.db.commit()
 
-    def roster(self) -> dict[str, str]:
-        """Every student of the course, with their name."""
-        Student = api.Student
-        everyone = select(Student.id, Student.first_name, Student.last_name)
-        rows = self.db.execute(everyone.where(Student.lms_user_id.is_distinct_from(_PASSING)))
-        return {student: " ".join(filter(None, name)) for student, *name in rows}
-
     def marks(self, student: str) -> dict[str, Mark]:
         """By cell id. Empty if the student has no submission in the gradebook."""
-        notebook = self._submitted_notebook(student)
-        if notebook is None:
-            return {}
-        Grade, Comment = api.Grade, api.Comment
-        comments = defaultdict(str)
-        for cell, text in self.db.execute(
-            select(Comment.cell_id, Comment.manual_comment).where(
-                Comment.notebook_id == notebook, Comment.cell_id.in_(self.solutions.values())
-            )
-        ):
-            comments[cell] = text or ""
-        columns = Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade
-        rows = self.db.execute(
-            select(Grade.cell_id, *columns).where(
-                Grade.notebook_id == notebook, Grade.cell_id.in_(self.graded.values())
-            )
-        )
-        names = {cell: name for name, cell in self.graded.items()}
-        return {
-            names[cell]: Mark(
-                auto,
-                manual,
-                extra or 0.0,
-                needs,
-                comments[self.solutions[self.commented[names[cell]]]],
-            )
-            for cell, auto, manual, extra, needs in rows
-        }
+        return {cell: entry.as_mark() for cell, entry in self._entries(student).items()}
 
-    def enter(
-        self,
-        student: str,
-        origin: Origin,
-        scores: Mapping[str, float | None] | None,
-        changed: set[str],
-        time: datetime | None,
-    ) -> None:
-        """Store a student's automatic scores, or with None withdraw them.
-
-        Manual marks and comments stay. Those on the cells in `changed` are flagged for the marker.
-        """
+    def enrol(self, student: str, origin: Origin) -> None:
         student = gradebook_id(student)
-        passing = {"lms_user_id": None if lms.has_lasting_id(origin) else _PASSING}
         if not self.db.scalar(select(api.Student.id).filter_by(id=student)):
-            self._insert(api.Student, {"id": student, "last_name": origin.name or None} | passing)
-        notebook, before = self._submitted_notebook(student), self.marks(student)
-        if notebook is None and scores is not None:
-            submission, notebook = api.new_uuid(), api.new_uuid()
-            row = {"id": submission, "assignment_id": self.assignment, "student_id": student}
-            self._insert(api.SubmittedAssignment, row | {"timestamp": time})
-            row = {"id": notebook, "assignment_id": submission, "notebook_id": self.notebook}
-            self._insert(api.SubmittedNotebook, row)
-            rows = [{"notebook_id": notebook, "cell_id": cell} for cell in self.solutions.values()]
-            self._insert(api.Comment, *rows)
-            grades = [
-                {"notebook_id": notebook, "cell_id": cell, "auto_score": scores[cell_name]}
-                | {"needs_manual_grade": scores[cell_name] is None}
-                for cell_name, cell in self.graded.items()
-            ]
-            self._insert(api.Grade, *grades)
-        elif notebook is not None:
-            mine = {"assignment_id": self.assignment, "student_id": student}
+            passing = None if lms.has_lasting_id(origin) else _PASSING
+            row = {"id": student, "last_name": origin.name or None, "lms_user_id": passing}
+            self._insert(api.Student, row)
+            self.db.commit()
+
+    def show(self, student: str, cells: Mapping[str, Seen], time: datetime | None) -> None:
+        """Enter what the marker now sees. A mark that was given to something else is flagged."""
+        student = gradebook_id(student)
+        entries = self._entries(student)
+        if not entries:
+            self._add_submission(student, cells)
+        for cell, entry in entries.items():
+            if entry.shown != cells[cell] or entry.auto != cells[cell].auto:
+                self._change(entry, cells[cell])
+        mine = {"assignment_id": self.assignment, "student_id": student}
+        if self.db.scalar(select(api.SubmittedAssignment.timestamp).filter_by(**mine)) != time:
             self._update(api.SubmittedAssignment, mine, timestamp=time)
-            for cell_name, mark in before.items():
-                auto = scores[cell_name] if scores else None
-                if mark.manual is None and auto is None:
-                    needs = True
-                elif mark.manual is None and (
-                    mark.auto is None or not (mark.comment or mark.extra)
-                ):
-                    needs = False
-                else:
-                    needs = mark.needs_marker or cell_name in changed
-                where = {"notebook_id": notebook, "cell_id": self.graded[cell_name]}
-                self._update(api.Grade, where, auto_score=auto, needs_manual_grade=needs)
+        self.db.commit()
+
+    def adopt(self, student: str, cells: Mapping[str, Seen]) -> None:
+        """Name the answers behind the grades that were entered before answers were recorded."""
+        for cell, entry in self._entries(student).items():
+            if entry.shown.answer == UNKNOWN:
+                shown = entry.shown._replace(answer=cells[cell].answer)
+                marks.store(self.db, entry.id, shown, None)
         self.db.commit()
 
     def set_penalties(self, penalties: Mapping[str, float]) -> None:
@@ -157,6 +126,61 @@ class Gradebook:
                     Notebook, {"id": notebook}, late_submission_penalty=penalties.get(student)
                 )
         self.db.commit()
+
+    def _change(self, entry: _Entry, shown: Seen) -> None:
+        marked = None
+        if entry.is_by_hand and not entry.is_flagged:
+            marked = entry.shown
+        elif entry.is_by_hand:
+            marked = entry.marked or entry.shown._replace(answer=UNKNOWN)
+        if marked == shown:  # it is as it was when the mark was given
+            marked = None
+        is_flagged = marked is not None or (shown.auto is None and entry.manual is None)
+        where = {"id": entry.id}
+        self._update(api.Grade, where, auto_score=shown.auto, needs_manual_grade=is_flagged)
+        marks.store(self.db, entry.id, shown, marked)
+
+    def _add_submission(self, student: str, cells: Mapping[str, Seen]) -> None:
+        submission, notebook = api.new_uuid(), api.new_uuid()
+        row = {"id": submission, "assignment_id": self.assignment, "student_id": student}
+        self._insert(api.SubmittedAssignment, row)
+        row = {"id": notebook, "assignment_id": submission, "notebook_id": self.notebook}
+        self._insert(api.SubmittedNotebook, row)
+        rows = [{"notebook_id": notebook, "cell_id": cell} for cell in self.solutions.values()]
+        self._insert(api.Comment, *rows)
+        for name, shown in cells.items():
+            grade = api.new_uuid()
+            place = {"id": grade, "notebook_id": notebook, "cell_id": self.graded[name]}
+            score = {"auto_score": shown.auto, "needs_manual_grade": shown.auto is None}
+            self._insert(api.Grade, {**place, **score})
+            marks.store(self.db, grade, shown, None)
+
+    def _entries(self, student: str) -> dict[str, _Entry]:
+        """By cell id."""
+        notebook = self._submitted_notebook(student)
+        if notebook is None:
+            return {}
+        Grade, Comment = api.Grade.__table__, api.Comment.__table__
+        mine = select(Comment.c.cell_id, Comment.c.manual_comment).filter_by(notebook_id=notebook)
+        comments = dict(self.db.execute(mine).tuples().all())
+        grades = {
+            g.cell_id: g for g in self.db.execute(select(Grade).filter_by(notebook_id=notebook))
+        }
+        seen = marks.load(self.db, [grade.id for grade in grades.values()])
+        entries = {}
+        for name, cell in self.graded.items():
+            grade = grades[cell]
+            entries[name] = _Entry(
+                grade.id,
+                grade.auto_score,
+                grade.manual_score,
+                grade.extra_credit or 0.0,
+                grade.needs_manual_grade,
+                comments.get(self.solutions[self.commented[name]]) or "",
+                seen[grade.id, "shown"],
+                seen.get((grade.id, "marked")),
+            )
+        return entries
 
     def _submitted_notebook(self, student: str) -> str | None:
         Notebook, Submission = api.SubmittedNotebook, api.SubmittedAssignment

@@ -6,19 +6,23 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from autograde import files, lms
+from nbgrader import api
+from sqlalchemy.exc import DatabaseError
+
+from autograde import files
 from autograde.assignment.load import Assignment
-from autograde.errors import CourseError, Unreadable
-from autograde.intake import archive
-from autograde.intake.choose import choose
-from autograde.intake.download import Submission
-from autograde.intake.work import Note
-from autograde.record import database
+from autograde.errors import CourseError
+from autograde.intake.work import Work
+from autograde.record import database, marks, rosters
 from autograde.record.gradebook import Gradebook, gradebook_id
 from autograde.record.lock import locked
 from autograde.record.marker_notebook import marker_notebook
-from autograde.record.results import Result, Results
+from autograde.record.marks import Seen
+from autograde.record.people import Listing, listing
+from autograde.record.results import Result, Run
+from autograde.record.store import Results
 from autograde.scoring.scored import Scored
+from autograde.wording import counted
 
 
 @dataclass(frozen=True)
@@ -26,88 +30,114 @@ class Record:
     assignment: Assignment
     results: Results
     gradebook: Gradebook
-    key: str  # the digest of the scoring scheme
+    scoring: str  # the digest of the scoring scheme
 
-    def to_run(self, student: str, submission: Submission | None, force: bool) -> Result | None:
-        """Take in a submission. Returns the result that running its work has to complete."""
-        old = self.results.get(student)
-        if submission is None or (old and not submission.files):
-            return old if old and old.work and (force or not self._stands(old)) else None
+    def listing(self) -> Listing:
+        return listing(self.results, rosters.load(self.assignment.course, self.assignment.name))
 
-        limit = self.assignment.course.settings.limits.notebook_mb
-        digest, origin = submission.digest(limit), submission.origin
-        if old:
-            origin = lms.merged(old.origin, origin)
-        if old and old.submission == digest:
-            origin = replace(origin, time=origin.time or old.origin.time)
-            if not force and origin.receipt == old.origin.receipt and self._stands(old):
-                self.results.put(replace(old, origin=origin))
-                return None
-        result = Result(student, "graded", origin, digest, self.key)
-        if not submission.files:
-            self.results.put(replace(result, status="missing"))
-            return None
-        contents, problems = archive.opened(submission.files)
-        try:
-            work = choose(self.assignment.master, contents, limit)
-        except Unreadable as reason:
-            notes = [Note(text, attention=True) for text in problems or [str(reason)]]
-            # The earlier answers stay, to tell later whether a marked one has changed.
-            kept = old.answers if old else {}
-            self._store(replace(result, status="unreadable", notes=notes, answers=kept), None)
-            return None
-        notes = [*work.notes, *(Note(problem, attention=True) for problem in problems)]
-        return replace(result, work=replace(work, notes=notes))
+    def current_run(self, result: Result) -> Run | None:
+        """The run of the hand-in that counts, if it was scored as it would be today."""
+        run, hand_in = result.run, result.counted
+        if run and hand_in and (run.hand_in, run.scoring) == (hand_in.digest, self.scoring):
+            return run
+        return None
+
+    def to_run(self, force: bool) -> list[Result]:
+        """A change in the master's prose blocks no export, but is worth a new run."""
+        readable = [r for r in self.results if r.counted and r.counted.is_readable]
+        return [result for result in readable if force or not self._is_up_to_date(result)]
+
+    def work(self, result: Result) -> Work:
+        assert result.counted
+        return self.results.work(result.student, result.counted.digest)
 
     def complete(self, result: Result, scored: Scored) -> None:
-        assert result.work
-        notes = [*result.work.notes, *scored.notes]
-        result = replace(result, key=self.key, notes=notes)
-        self._store(replace(result, verdicts=scored.verdicts, answers=scored.answers), scored)
+        """Store a run. If this is interrupted, the run is repeated or the gradebook catches up."""
+        assert result.counted
+        digests = result.counted.digest, self.scoring, self.assignment.master.digest
+        run = Run(*digests, scored.verdicts, scored.answers, scored.auto_scores, scored.notes)
+        notebook = marker_notebook(self.assignment.master, scored)
+        # No marker may see the new answers while the gradebook takes marks to be for the old.
+        self.notebook_path(result.student).unlink(missing_ok=True)
+        result = replace(result, run=run, failure="")
+        self.results.put(result)
+        self._enter(result)
+        files.write(self.notebook_path(result.student), notebook)
 
-    def require_current(self) -> None:
+    @contextmanager
+    def noting_failure(self, result: Result) -> Iterator[None]:
+        """Whatever goes wrong in the block is noted for this student, if it can be stored."""
+        try:
+            yield
+        except DatabaseError:
+            raise
+        except Exception as error:
+            cause = str(error) if isinstance(error, CourseError) else f"{error!r:.200}"
+            self.results.put(replace(result, failure=f"The grader failed on this: {cause}"))
+
+    def note_export(self, student: str, score: float) -> None:
+        if result := self.results.get(student):
+            self.results.put(replace(result, exported=(score, self.assignment.master.max_score)))
+
+    def update_gradebook(self) -> None:
+        """The gradebook's automatic scores and maxima follow from the results and the master."""
+        for result in self.results:
+            self._enter(result)
+
+    def require_current(self, allow_pending: bool = False) -> None:
         """For commands that pass grades on, and so must not meet a stale one."""
         name = self.assignment.name
+        waiting = [r for r in self.to_run(False) if not r.failure and not self.current_run(r)]
+        if any(result.run and result.run.scoring != self.scoring for result in waiting):
+            raise CourseError(
+                f"The grades of {name} are out of date: its key, its settings or the way of "
+                f"scoring has changed. Run: course grade {name}"
+            )
         if self.results.unfinished.exists():
             raise CourseError(f"Grading {name} was interrupted. Run the same course grade again.")
+        if waiting and not allow_pending:
+            raise CourseError(
+                f"Grading {name} was interrupted, with {counted(len(waiting), 'submission')} "
+                f"pending. Run: course grade {name}"
+            )
+
+    def notebook_path(self, student: str) -> Path:
+        course, name = self.assignment.course, self.assignment.name
+        return course.folder("autograded", gradebook_id(student), name) / f"{name}.ipynb"
+
+    def adopt_first_format(self) -> None:
+        """Runs of format 1 count as current, and the marks in the gradebook as given to them."""
         for result in self.results:
-            if result.key and ":" not in result.key:  # the first release's digest
-                result = replace(result, key=f"adopted {self.key}")
-                self.results.put(result)
-            is_current = result.key.removeprefix("adopted ") == self.key
-            if result.status == "graded" and not (
-                is_current and self.gradebook.marks(result.student)
-            ):
-                raise CourseError(
-                    f"The grades of {name} are out of date: the assignment, its settings or this "
-                    f"program has changed. Run: course grade {name}"
-                )
+            if (run := result.run) and not run.scoring:
+                run = replace(run, scoring=self.scoring, auto_scores=self._auto_scores(result, run))
+                self.gradebook.adopt(result.student, self._seen(run))
+                self.results.put(replace(result, run=run))
 
-    def _stands(self, old: Result) -> bool:
-        """Whether the stored result is current, with gradebook and marker's notebook to match."""
-        if old.key != self.key or old.status != "graded":
-            return old.key == self.key
-        marks = self.gradebook.marks(old.student)
+    def _auto_scores(self, result: Result, run: Run) -> dict[str, float | None]:
+        """Format 1 left them to the gradebook."""
+        entered = self.gradebook.marks(result.student)
+        scores = {cell: entered[cell].auto if cell in entered else None for cell in run.answers}
         tests = self.assignment.master.tests.items()
-        return self._notebook(old.student).exists() and all(
-            marks and marks[test.id].auto == old.verdicts[name].score for name, test in tests
-        )
+        return scores | {
+            t.id: run.verdicts[name].score for name, t in tests if name in run.verdicts
+        }
 
-    def _store(self, result: Result, scored: Scored | None) -> None:
-        """The result file is written last, so a run that is killed before then does this again."""
-        student, old = result.student, self.results.get(result.student)
-        files.write(self.results.unfinished, b"")
-        changed = set()
-        if old:
-            self.results.put(replace(old, key=""))
-            changed = {
-                cell for cell, text in old.answers.items() if result.answers.get(cell) != text
-            }
-        if scored:
-            files.write(self._notebook(student), marker_notebook(self.assignment.master, scored))
-        scores = scored.auto_scores if scored else None
-        self.gradebook.enter(student, result.origin, scores, changed, self._collected_at(result))
-        self.results.put(result)
+    def _is_up_to_date(self, result: Result) -> bool:
+        run = self.current_run(result)
+        has_notebook = self.notebook_path(result.student).exists()
+        return bool(run and run.master == self.assignment.master.digest and has_notebook)
+
+    def _enter(self, result: Result) -> None:
+        if result.hand_ins:
+            self.gradebook.enrol(result.student, result.origin)
+        if run := self.current_run(result):
+            self.gradebook.show(result.student, self._seen(run), self._collected_at(result))
+
+    def _seen(self, run: Run) -> dict[str, Seen]:
+        return {
+            cell: marks.seen(run.answers.get(cell, ""), slot.points or 0, run.auto_scores.get(cell))
+            for cell, slot in self.assignment.master.scored.items()
+        }
 
     def _collected_at(self, result: Result) -> datetime | None:
         """Formgrader counts a submission as graded if it has the time of its submitted folder."""
@@ -117,15 +147,18 @@ class Record:
             return time.replace(tzinfo=None)
         return None
 
-    def _notebook(self, student: str) -> Path:
-        course, name = self.assignment.course, self.assignment.name
-        return course.folder("autograded", gradebook_id(student), name) / f"{name}.ipynb"
+
+def record_in(book: api.Gradebook, assignment: Assignment, scoring: str) -> Record:
+    """For a caller that holds the lock and the gradebook."""
+    database.enter_cells(book, assignment)
+    results = Results(assignment.course, assignment.name)
+    record = Record(assignment, results, Gradebook(book, assignment.master), scoring)
+    record.adopt_first_format()
+    record.update_gradebook()
+    return record
 
 
 @contextmanager
-def open_record(assignment: Assignment, key: str) -> Iterator[Record]:
-    course = assignment.course
-    with locked(course), database.opened(course) as book:
-        database.enter_cells(book, assignment)
-        gradebook = Gradebook(book, assignment.master)
-        yield Record(assignment, Results(course, assignment.name), gradebook, key)
+def open_record(assignment: Assignment, scoring: str) -> Iterator[Record]:
+    with locked(assignment.course), database.opened(assignment.course) as book:
+        yield record_in(book, assignment, scoring)

@@ -1,73 +1,65 @@
-"""What grading found for one student, stored as `classroom/results/NAME/STUDENT.json`.
+"""What is stored about one student in one assignment: every hand-in, and the last run.
 
-The feedback, the sheets and the report are all made from these files and the gradebook. Each keeps
-the work that was graded, so a changed key can be applied without the download.
+`classroom/results/NAME/STUDENT.json` holds these facts, and the folder `STUDENT.work` beside it the
+work of each hand-in, so that a changed key can be applied without the download.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Literal
+from datetime import datetime
 
-from pydantic import TypeAdapter, ValidationError
-
-from autograde import files
 from autograde.check.judge import Verdict
-from autograde.course import Course
-from autograde.errors import CourseError
-from autograde.intake.work import Note, Work
+from autograde.intake.work import Note
 from autograde.lms.origin import Origin
 
-FORMAT = 1
+FORMAT = 2
+
+
+@dataclass(frozen=True)
+class HandIn:
+    digest: str  # of the files
+    origin: Origin
+    is_readable: bool
+    notes: list[Note] = field(default_factory=list)
+    sheet_time: datetime | None = None  # as a sheet stated it
+
+    @property
+    def time(self) -> datetime | None:
+        return self.sheet_time or self.origin.time
+
+
+@dataclass(frozen=True)
+class Run:
+    """What came of running one hand-in."""
+
+    hand_in: str  # its digest
+    scoring: str  # the scheme's digest; empty in a run of format 1 that has not been opened yet
+    master: str  # the master's digest; empty in a run of format 1
+    verdicts: dict[str, Verdict]
+    answers: dict[str, str]  # by the id of the cell with the points
+    auto_scores: dict[str, float | None]  # by the same ids; None where a marker gives the points
+    notes: list[Note]
 
 
 @dataclass(frozen=True)
 class Result:
     student: str
-    status: Literal["graded", "unreadable", "missing"]
-    origin: Origin = Origin()
-    submission: str = ""  # a digest of the files
-    key: str = ""  # a digest of all that judged them; empty while the result is being replaced
-    notes: list[Note] = field(default_factory=list)
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    answers: dict[str, str] = field(default_factory=dict)  # by the id of the cell with the points
-    work: Work | None = None
+    hand_ins: list[HandIn] = field(default_factory=list)  # from first to last
+    run: Run | None = None
+    failure: str = ""  # why the last attempt at a run came to nothing, by no fault of the student's
+    exported: tuple[float, float] | None = None  # the score and maximum in the last export
     format: int = FORMAT
 
+    @property
+    def origin(self) -> Origin:
+        return self.hand_ins[-1].origin if self.hand_ins else Origin()
 
-_adapter = TypeAdapter(Result)
+    @property
+    def counted(self) -> HandIn | None:
+        """The last hand-in that can be read, or else the last."""
+        readable = [hand_in for hand_in in self.hand_ins if hand_in.is_readable]
+        return next(reversed(readable or self.hand_ins), None)
 
-
-class Results:
-    """The stored results of one assignment."""
-
-    def __init__(self, course: Course, name: str) -> None:
-        self.folder = course.classroom / "results" / name
-        self.unfinished = self.folder / ".unfinished"  # exists while a run has results to add
-
-    def students(self) -> list[str]:
-        return sorted(path.name.removesuffix(".json") for path in self.folder.glob("*.json"))
-
-    def __iter__(self) -> Iterator[Result]:
-        return (result for student in self.students() if (result := self.get(student)))
-
-    def get(self, student: str) -> Result | None:
-        path = self._path(student)
-        if not path.exists():
-            return None
-        try:
-            result = _adapter.validate_json(path.read_bytes())
-        except ValidationError:
-            result = None
-        if result is None or result.format > FORMAT:
-            raise CourseError(
-                f"{path} is damaged, or comes from a newer version of this program. Upgrade, or "
-                "delete the file and grade the submission again. Manual marks are not stored in it."
-            )
-        return result
-
-    def put(self, result: Result) -> None:
-        files.write(self._path(result.student), _adapter.dump_json(result))
-
-    def _path(self, student: str) -> Path:
-        return self.folder / f"{student}.json"
+    def time_of(self, hand_in: HandIn) -> datetime | None:
+        """A hand-in without a time of its own has that of the one before it."""
+        so_far = self.hand_ins[: self.hand_ins.index(hand_in) + 1]
+        return next((one.time for one in reversed(so_far) if one.time), None)

@@ -1,8 +1,10 @@
 """Passes that leave in each cell what the student wrote, with the type that it calls for."""
 
 import re
+from urllib.parse import unquote
 
 from autograde.assignment.master import Master, Slot
+from autograde.intake.pictures import ATTACHMENT, linked
 from autograde.intake.statements import count_errors, split, written_functions
 from autograde.intake.work import Cell
 from autograde.repair.draft import Draft
@@ -77,6 +79,20 @@ def turn_functions_into_code(master: Master, draft: Draft) -> Draft:
                 continue
         cells.append(laid)
     return draft.with_cells(cells).noting("Code in text cells was run as code", found)
+
+
+def note_missing_pictures(master: Master, draft: Draft) -> Draft:
+    lacking = [
+        laid.slot.id
+        for laid in draft.cells
+        if laid.slot and laid.slot.kind == "written" and _lacks_a_picture(laid.cell)
+    ]
+    return draft.noting("A picture is missing or cannot be shown in", lacking, attention=True)
+
+
+def _lacks_a_picture(cell: Cell) -> bool:
+    names = [unquote(link.removeprefix(ATTACHMENT)) for link in linked(cell.source)]
+    return any(name not in cell.pictures and not name.startswith("http") for name in names)
 
 
 def _is_as_released(cell: Cell, slot: Slot) -> bool:

@@ -29,6 +29,7 @@ class Change:
 
     what: str
     names: tuple[str, ...]
+    attention: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,9 @@ class Draft:
     def with_cells(self, cells: Iterable[Laid]) -> "Draft":
         return Draft(tuple(cells), self.changes)
 
-    def noting(self, what: str, names: Iterable[str]) -> "Draft":
+    def noting(self, what: str, names: Iterable[str], attention: bool = False) -> "Draft":
         """The draft with one more change on record, if there are any names."""
-        change = Change(what, tuple(dict.fromkeys(names)))
+        change = Change(what, tuple(dict.fromkeys(names)), attention)
         return Draft(self.cells, (*self.changes, change)) if change.names else self
 
 

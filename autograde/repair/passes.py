@@ -33,6 +33,7 @@ PASSES: list[Callable[[Master, Draft], Draft]] = [
     arrange.move_code_out_of_written_answers,
     arrange.gather_written_answers,
     arrange.restore_missing_cells,
+    content.note_missing_pictures,
 ]
 
 _MOST_NAMES = 4  # in one note
@@ -82,4 +83,4 @@ def _change_note(change: Change) -> Note:
     names = ", ".join(change.names[:_MOST_NAMES])
     if len(change.names) > _MOST_NAMES:
         names += f" and {len(change.names) - _MOST_NAMES} more"
-    return Note(f"{change.what}: {names}.")
+    return Note(f"{change.what}: {names}.", change.attention)

@@ -81,6 +81,7 @@ def serve(channel: socket.socket, shell: InteractiveShell, output_limit: int) ->
     """Answer requests until the grader hangs up."""
     sys.path.append(str(Path.cwd()))  # last, so that a stray numpy.py shadows nothing
     warnings.simplefilter("ignore")
+    sys.breakpointhook = lambda *_, **__: None  # a debugger would wait for input
     os.register_at_fork(
         after_in_parent=lambda: branch_streams("parent"),
         after_in_child=lambda: branch_streams("child"),

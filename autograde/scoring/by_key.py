@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from autograde.assignment.load import Assignment
+from autograde.assignment.master import Slot
 from autograde.check.borrowed import Code
 from autograde.check.judge import Verdict, judge
 from autograde.check.suite import Suite
@@ -29,7 +30,7 @@ class ByKey:
         master = self.assignment.master
         facts = [
             [_scored_by(self.assignment, name) for name in master.tests],
-            [[slot.id, slot.kind, slot.points, slot.source] for slot in master.slots],
+            [[slot.id, slot.kind, _code(slot)] for slot in master.slots],
             self._side_files,
             self.assignment.course.settings.limits.model_dump(),
         ]
@@ -95,6 +96,11 @@ class ByKey:
         return replace(
             hidden, hints=hidden.hints or visible.hints, problem=problem, example=example
         )
+
+
+def _code(slot: Slot) -> list[str]:
+    """The statements that a cell gives the student, without the comments between them."""
+    return [s.code for s in split(slot.released)] if slot.cell_type == "code" else []
 
 
 def _scored_by(assignment: Assignment, name: str) -> list[object]:

@@ -28,7 +28,9 @@ def plan(repaired: Repaired) -> list[Step]:
             afterwards = "experiment" in kinds[:index] and "test" not in kinds[index:]
             for s in statements:
                 essential = not laid.own or s.declares or bool(s.binds & needed)
-                spare = s.blank and s.function in written  # it must not undo an answer
+                # Neither a blank nor a later use of its name may undo an answer.
+                reuses = afterwards and not s.declares and s.binds & written
+                spare = reuses or (s.blank and s.function in written)
                 if not spare and (essential or not afterwards):
                     steps.append(Step("statement", s.code, index, essential))
     return steps

@@ -14,7 +14,7 @@ from nbgrader.validator import Validator
 from autograde.authoring import leaks, simulate
 from autograde.commands import release
 from autograde.record import find_alembic
-from autograde.record.results import Results
+from autograde.record.store import Results
 from tests.support import (
     COURSE,
     PS4,

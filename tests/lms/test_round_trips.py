@@ -7,9 +7,9 @@ import zipfile
 import openpyxl
 import pytest
 
-from autograde.commands import outputs
+from autograde.commands import outputs, term
 from autograde.errors import CourseError
-from autograde.publish.export import Options
+from autograde.lms.system import ExportFlags
 from tests.lms.support import read, table, zipped
 from tests.support import PS4, Classroom, blank, command, dump, sandbox_flags, solved, words
 
@@ -27,7 +27,7 @@ def graded(folder, members, settings=""):
 def export(classroom, content, suffix=".csv", **options):
     sheet, out = classroom.root / f"sheet{suffix}", classroom.root / f"filled{suffix}"
     sheet.write_bytes(content.encode() if isinstance(content, str) else content)
-    outputs.export(classroom.course, PS4, sheet, out, Options(**options))
+    outputs.export(classroom.course, PS4, sheet, out, ExportFlags(**options))
     return out.read_bytes()
 
 
@@ -159,7 +159,7 @@ def test_an_unclear_sheet_is_refused_with_its_cause(moodle, rows, message):
 
 def test_names_and_answers_stay_text(moodle):
     outputs.report(moodle.course, PS4)
-    outputs.totals(moodle.course)
+    term.totals(moodle.course)
     assert "'=1+1_14" in moodle.grades() and moodle.grades()["Doe, Jr._13"]["name"] == "Doe, Jr."
     totals = read((moodle.root / "classroom" / "totals.csv").read_bytes())
     assert not any(cell.startswith("=") for row in totals for cell in row)

@@ -4,10 +4,6 @@ import pytest
 
 from autograde.course import settings
 from autograde.errors import CourseError
-from autograde.lms.origin import Origin, Person
-from autograde.publish import totals as term
-from autograde.publish.grades import Grade
-from autograde.record.results import Result
 from tests.support import PS4, ROOT, Classroom, blank, solved
 
 POLICY = f"""
@@ -114,18 +110,3 @@ def test_a_mistyped_setting_is_named(tmp_path, text, message):
 
 def test_the_shipped_settings_are_the_defaults():
     assert settings.load(ROOT / "course.toml").limits == settings.Limits()
-
-
-def test_totals_follow_moodle_students_across_their_changing_numbers():
-    def line(name, number, score, email="", status="graded"):
-        origin = Origin(name, "moodle", (Person(name, number, email),))
-        return Grade(
-            Result(f"{name}_{number}", status, origin), {}, score, 10, score, 10, 0, [], []
-        )
-
-    ps1 = [line("Al", "1", 4, "al@x"), line("Jo", "2", 5, "j1@x"), line("Jo", "3", 6, "j2@x")]
-    ps2 = [line("Al", "7", 1), line("Jo", "8", 2, "j2@x"), line("Jo", "9", None, "", "unreadable")]
-    rows = term.totals({"ps1": ps1, "ps2": ps2})
-    totals = {row.student: row.total for row in rows}
-    assert totals == {"al@x": 5, "j1@x": 5, "j2@x": 8, "Jo_9 (ps2)": None}
-    assert "namesake" in rows[0].notes[0] and "ps2 unreadable" in rows[0].notes

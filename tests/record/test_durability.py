@@ -225,7 +225,7 @@ def test_an_interruption_before_any_write_is_made_good(classroom, monkeypatch):
         countdown = iter(range(survived))
         with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
             patched.setattr(files, "write", dying(files.write))
-            patched.setattr(Gradebook, "enter", dying(Gradebook.enter))
+            patched.setattr(Gradebook, "show", dying(Gradebook.show))
             classroom.grade()
         if survived == 3:
             with pytest.raises(CourseError, match="interrupted"):

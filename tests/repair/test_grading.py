@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from autograde.authoring import simulate
-from autograde.record.results import Results
+from autograde.record.store import Results
 from tests.repair.accidents import ACCIDENTS, FILE
 from tests.support import PS4, Classroom, add_cell, cell_of, solved, words
 
@@ -59,7 +59,7 @@ def assert_fair(classroom, name):
     if score is None:
         assert row["score"] == ""
     elif "Python file" not in note:
-        answers = Results(classroom.course, PS4).get(name).answers
+        answers = Results(classroom.course, PS4).get(name).run.answers
         assert answers["question_1"] == answers["question_2"] == simulate.WRITTEN
 
 
