@@ -46,7 +46,9 @@ def test_it_exports_and_reports_without_being_graded_again(folder):
     course(folder, "report", "week2")
     assert "This is the sum" in (folder / "classroom/reports/week2.html").read_text("utf-8")
     course(folder, "totals")
-    assert rows(folder / "classroom/totals.csv") == rows(FROZEN / "classroom/totals.csv")
+    totals = rows(folder / "classroom/totals.csv")
+    assert totals.pop(5)["name"] == "Flo Simulated"  # in the worksheet, without a submission
+    assert totals == rows(FROZEN / "classroom/totals.csv")
     assert_same_grades_and_comments(folder)
 
 
@@ -68,6 +70,32 @@ def test_a_key_that_is_mended_after_the_upgrade_is_applied(folder, reported_firs
         assert "out of date" in course(folder, "report", "week2", fails=True)
     course(folder, "grade", "week2", *sandbox_flags())
     assert [row["auto_score"] for row in rows(folder / "classroom/grades/week2.csv")] == ["3", "2"]
+
+
+def test_its_download_is_known_again_and_keeps_its_times(folder):
+    said = course(folder, "grade", "week1", "lms/week1.zip", *sandbox_flags())
+    assert "New" not in said and "Replaced (1): Ed" in said  # it kept only his second hand-in
+    grades = "classroom/grades/week1.csv"
+    assert rows(folder / grades)[:4] == rows(FROZEN / grades)[:4]
+
+
+def test_points_that_change_with_the_upgrade_void_its_marks(folder):
+    master = folder / "solutions" / "week2" / "week2.ipynb"
+    master.write_text(master.read_text().replace('"points": 2,', '"points": 1,'))
+    course(folder, "release", "week2")
+    course(folder, "report", "week2")
+    gil = rows(folder / "classroom/grades/week2.csv")[0]
+    assert (gil["score"], gil["max_score"], gil["unmarked"]) == ("3", "4", "1")
+
+
+def test_the_marks_of_a_result_that_was_deleted_do_not_pass_to_new_work(folder):
+    (folder / "classroom/results/week2/gil.json").unlink()
+    collected = folder / "classroom/submitted"
+    shutil.copy(collected / "hal/week2/week2.ipynb", collected / "gil/week2")
+    course(folder, "grade", "week2", *sandbox_flags())
+    gil = rows(folder / "classroom/grades/week2.csv")[0]
+    assert (gil["score"], gil["unmarked"]) == ("1", "1")
+    assert "Right." not in (folder / "classroom/feedback/gil/week2/week2.html").read_text("utf-8")
 
 
 def test_its_own_sphinx_extensions_build_the_site(folder):

@@ -8,6 +8,7 @@ from autograde.assignment.master import Master
 from autograde.intake.work import Note
 from autograde.lms.identity import Identity
 from autograde.lms.origin import Origin
+from autograde.lms.people import fold
 from autograde.publish.policy import Policy, policy_of
 from autograde.record import gradebook
 from autograde.record.gradebook import gradebook_id
@@ -109,13 +110,14 @@ def _absent(
     """Those who are not in this assignment: by their id in the gradebook, or else as people."""
     roster, absent = gradebook.roster(record.gradebook.book), []
     systems = {origin.system for origin in origins.values()}
+    names = {fold(origin.name) for origin in origins.values()}  # a namesake may be the same person
     for person in people:
         own = dict.fromkeys(gradebook_id(one.student) for one in person.appearances)
         ids = [student for student in own if student in roster]
         if not person.students_in(record.assignment.name):
             if ids:
                 ids.pop()  # the one under which they are listed
-            elif any(one.system in systems for one in person.appearances):
+            elif person.appearances[-1].system in systems and fold(person.name) not in names:
                 absent.append(person)
         for student in ids:
             del roster[student]

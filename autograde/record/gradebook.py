@@ -162,7 +162,7 @@ class Gradebook:
             return {}
         Grade, Comment = api.Grade.__table__, api.Comment.__table__
         mine = select(Comment.c.cell_id, Comment.c.manual_comment).filter_by(notebook_id=notebook)
-        comments = dict(self.db.execute(mine).tuples().all())
+        comments = {row.cell_id: row.manual_comment for row in self.db.execute(mine)}
         grades = {
             g.cell_id: g for g in self.db.execute(select(Grade).filter_by(notebook_id=notebook))
         }

@@ -99,8 +99,9 @@ class ByKey:
 
 
 def _code(slot: Slot) -> list[str]:
-    """The statements that a cell gives the student, without the comments between them."""
-    return [s.code for s in split(slot.released)] if slot.cell_type == "code" else []
+    """The statements that run beside the student's, without the comments between them."""
+    is_given_code = slot.cell_type == "code" and not slot.own
+    return [statement.code for statement in split(slot.released)] if is_given_code else []
 
 
 def _scored_by(assignment: Assignment, name: str) -> list[object]:

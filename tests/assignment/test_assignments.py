@@ -66,7 +66,7 @@ def test_model_blank_and_known_mistakes(classroom, name):
     )
     assert grades["blank"]["auto_score"] == grades["blank"]["score"] == "0"
     assert 0 < float(grades["erring"]["auto_score"]) < float(grades["erring"]["auto_max"])
-    verdicts = Results(classroom.course, name).get("erring").verdicts.values()
+    verdicts = Results(classroom.course, name).get("erring").run.verdicts.values()
     hints = [hint for verdict in verdicts for hint in verdict.hints]
     page = words(classroom.feedback("erring", name))
     assert len(hints) == 5 and all(hint.replace("`", "") in page for hint in hints)

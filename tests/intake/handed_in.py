@@ -1,6 +1,7 @@
 """A submission's files, in memory."""
 
 import io
+import tarfile
 import zipfile
 
 from autograde.intake.archive import File
@@ -28,4 +29,14 @@ def zipped(members):
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():
             archive.writestr(name, as_bytes(content))
+    return buffer.getvalue()
+
+
+def tarred(members):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(as_bytes(content))
+            archive.addfile(member, io.BytesIO(as_bytes(content)))
     return buffer.getvalue()

@@ -10,6 +10,8 @@ from autograde.intake import download as intake
 from tests.lms.support import zipped
 from tests.support import PS4, Classroom, blank
 
+ILIAS = ["Doe_Jane_jd_31", "__ahin_Elif_es_33", "________________________iv_34"]
+
 
 def students(tmp_path, *names):
     (tmp_path / "d.zip").write_bytes(zipped(dict.fromkeys(names, b"x")))
@@ -47,6 +49,70 @@ def students(tmp_path, *names):
             + ["ada+ps1+2027-01-05 10:00:00.0 UTC+r/other.ipynb"],
             {"ada": ["2.ipynb"]},
         ),
+        (
+            ["status.csv", *(f"Multi_Feedback_Individual_B 1_77/{who}/a.ipynb" for who in ILIAS)],
+            {who: ["a.ipynb"] for who in ILIAS},
+        ),
+        ([f"Multi_Feedback_Individual_B_7/{ILIAS[0]}/a.ipynb"], {ILIAS[0]: ["a.ipynb"]}),
+        (
+            [f"Blatt_1_ML_2027/Abgaben/{who}/a.ipynb" for who in ILIAS],
+            {who: ["a.ipynb"] for who in ILIAS},
+        ),
+        (
+            [f"Multi_Feedback_B 1_77/Team_13/{who}/a.ipynb" for who in ILIAS[:2]],
+            {"Team 13": [f"{who}/a.ipynb" for who in ILIAS[:2]]},
+        ),
+        (
+            [f"Team 13/{who}/a.ipynb" for who in ILIAS[:2]],
+            {"Team 13": [f"{who}/a.ipynb" for who in ILIAS[:2]]},
+        ),
+        (
+            ["doe_jo_ws_2027/a.ipynb", "roe_al_ws_2027/a.ipynb"],
+            {"doe_jo_ws_2027": ["a.ipynb"], "roe_al_ws_2027": ["a.ipynb"]},
+        ),
+        (
+            ["team_1_22_951_a.ipynb", "team_2_LATE_23_952_a.ipynb", "doej_12_90_4711_a.ipynb"],
+            {"team_1_22": ["a.ipynb"], "team_2_23": ["a.ipynb"], "doej_12": ["4711_a.ipynb"]},
+        ),
+        (
+            ["owls_1_22_951_a.ipynb", "owls_2_23_952_a.ipynb"],
+            {"owls_1_22": ["a.ipynb"], "owls_2_23": ["a.ipynb"]},
+        ),
+        (
+            ["doej_12_90_a.ipynb", ".ipynb_checkpoints/doej_12_90_a-checkpoint.ipynb"],
+            {"doej_12": ["a.ipynb"]},
+        ),
+        (
+            ["hw4_2027_01_jo.ipynb", "hw4_2027_01_al.ipynb"],
+            {f"hw4_2027_01_{who}": [f"hw4_2027_01_{who}.ipynb"] for who in ("jo", "al")},
+        ),
+        (
+            ["Group A_12_assignsubmission_file/a.ipynb", "Default group_assignsubmission_file/b"],
+            {"Group A_12": ["a.ipynb"], "Default group": ["b"]},
+        ),
+        (
+            ["Jo Doe_7_assignsubmission_file/a.ipynb", "Jo Roe_7_assignsubmission_file/b.ipynb"],
+            {"Jo Doe_7": ["a.ipynb", "b.ipynb"]},
+        ),
+        (
+            [f"PS_1_2023{n}_attempt_2027-01-15-23-01-02_a_b.ipynb" for n in (4, 5)],
+            {"20234": ["a_b.ipynb"], "20235": ["a_b.ipynb"]},
+        ),
+        (
+            [
+                "index.html",
+                "39-25 - Jo Doe - Roe - Sep 25, 2027 1026 AM/new.ipynb",
+                "39-25 - Jo Doe - Roe - Sep 24, 2027 926 PM/old.ipynb",
+                "40-25 - Al Poe - Sep 24, 2027 105 PM - a - b.ipynb",
+            ],
+            {"Jo Doe - Roe_39": ["new.ipynb"], "Al Poe_40": ["a - b.ipynb"]},
+        ),
+        (
+            ["Downloads/week4/jo/a.ipynb", "Downloads/week4/al/a.ipynb"],
+            {"jo": ["a.ipynb"], "al": ["a.ipynb"]},
+        ),
+        ([f"jo/{PS4}/v{n}/a.ipynb" for n in (1, 2)], {"jo": ["v1/a.ipynb", "v2/a.ipynb"]}),
+        (["jo.tar.gz", "al.zip"], {"jo": ["jo.tar.gz"], "al": ["al.zip"]}),
     ],
 )
 def test_layouts(tmp_path, names, expected):
@@ -64,6 +130,11 @@ def test_an_archive_that_escapes_is_refused(tmp_path, name):
     [
         ([f"class/{PS4}_ada.ipynb", f"class/{PS4}_bob.ipynb"], "one student or a class"),
         (["Cy_1_assignsubmission_file/a.ipynb", "ada/a.ipynb"], "ada/a.ipynb is not named like"),
+        (
+            ["jo_1_91_a.ipynb", "al_2_92_a.ipynb", "template.ipynb"],
+            "Canvas.* template.ipynb is not",
+        ),
+        (["jo/a.ipynb", "late/al/a.ipynb", "late/pat/a.ipynb"], "late is one student or several"),
     ],
 )
 def test_an_unclear_layout_is_refused(tmp_path, names, message):

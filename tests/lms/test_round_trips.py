@@ -208,8 +208,8 @@ def test_canvas_round_trip(tmp_path):
         export(classroom, table([row[:-1] for row in rows], ";"), partial=True)
     filled = read(export(classroom, table(rows, ";"), partial=True, column="Homework 4"), ";")
     rows[2][5] = "930,00"
-    assert filled == rows
-    assert feedback_names(classroom)[0] == f"doejane_LATE_21_950_{PS4}-feedback.html"
+    assert filled == [row[:4] + row[5:] for row in rows]
+    assert feedback_names(classroom)[0] == f"doejane_LATE_21_950_{PS4}-feedback.ipynb"
 
 
 def test_ilias_round_trip(tmp_path):
@@ -256,11 +256,12 @@ def test_the_exchange_round_trip(tmp_path):
     nbgrader("student", "fetch_assignment")
     mine = tmp_path / "student" / PS4
     assert sorted(path.name for path in mine.iterdir()) == [f"{PS4}.checks.json", FILE]
-    (mine / FILE).write_bytes(dump(solved(predict=SHORT)))
+    (mine / FILE).unlink()
+    (mine / "my work v1.2.ipynb").write_bytes(dump(solved(predict=SHORT)))
     nbgrader("student", "submit")
     nbgrader("course", "collect")
     classroom.command("grade", PS4, *sandbox_flags())
     nbgrader("course", "release_feedback")
     nbgrader("student", "fetch_feedback")
-    [page] = mine.glob(f"feedback/*/{PS4}.html")
+    [page] = mine.glob("feedback/*/my work v1.2.html")
     assert "29 of 37 points" in page.read_text("utf-8")

@@ -100,6 +100,10 @@ def test_a_student_of_an_earlier_assignment_is_missing_and_not_zero(tmp_path):
         ("[deadlines.ps9]\ndue = 2027-01-15T10:00:00", "no assignment called ps9"),
         ("published = ['ps9']", "no assignment called ps9"),
         ("seed = ", "line 1|end of document"),
+        ('seed = ""', "seed: it is empty"),
+        ("[excused]\nps9 = ['ada']", "excused: There is no assignment called ps9"),
+        ("[totals]\nweights = { ps9 = 1 }", "totals.weights: There is no assignment called ps9"),
+        (f"[totals]\nweights = {{ {PS4} = -1 }}", "totals.weights"),
         ("format = 2", "newer version"),
     ],
 )

@@ -3,6 +3,7 @@
 import errno
 import json
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -81,7 +82,7 @@ def test_the_gradebook_is_nbgraders_own(classroom):
 def test_a_rerun_runs_only_what_changed(classroom, capsys):
     def ran(**options):
         classroom.grade(**options)
-        return capsys.readouterr().out.split("; ")[-1][0]
+        return re.search(r"(\d+) run this time", capsys.readouterr().out)[1]
 
     originals = {path: path.read_bytes() for path in classroom.inbox.rglob("*.ipynb")}
     before = state(classroom)
@@ -93,7 +94,7 @@ def test_a_rerun_runs_only_what_changed(classroom, capsys):
     classroom.configure('seed = "another"')
     assert ran() == "2"
     classroom.course.gradebook.unlink()
-    assert ran() == "2" and classroom.grades()["ada"]["score"] == str(FULL)
+    assert ran() == "0" and classroom.grades()["ada"]["score"] == str(FULL)
 
 
 def test_a_mended_key_reaches_work_that_is_no_longer_at_hand(classroom):
@@ -115,7 +116,7 @@ def test_regrading_keeps_marks_and_flags_changed_answers(classroom):
     classroom.hand_in("bob", notebook)
     for force in (False, True):
         row = classroom.grade(force=force)["bob"]
-        assert (row["auto_score"], row["score"], row["unmarked"]) == ("31", "34", "2")
+        assert (row["auto_score"], row["score"], row["unmarked"]) == ("31", "34", "2")  # 31 + 3
         assert "marked: question_2" in row["note"] and "marked: predict_check" in row["note"]
     assert "Well put." in words(classroom.feedback("bob"))
     classroom.mark("bob", question_2=2, predict_check=None)
@@ -123,21 +124,18 @@ def test_regrading_keeps_marks_and_flags_changed_answers(classroom):
     assert (row["score"], row["unmarked"], row["note"]) == ("36", "0", "")
 
 
-def test_an_unreadable_resubmission_withdraws_the_score_but_not_the_marks(classroom):
+def test_an_unreadable_resubmission_displaces_nothing(classroom):
     classroom.mark("ada", question_1=3, question_2=3)
     classroom.hand_in("ada", {f"{PS4}.ipynb": b""})
-    assert classroom.grade()["ada"]["score"] == ""
-    with classroom.gradebook() as book:
-        assert book.find_grade("sigmoid_check", PS4, PS4, "ada").auto_score is None
-    classroom.hand_in("ada", solved())
     row = classroom.grade()["ada"]
     assert (row["score"], row["unmarked"]) == (str(FULL + 6), "0")
+    assert "A later hand-in could not be read" in row["note"] and "is empty" in row["note"]
 
 
 def test_a_blank_written_answer_needs_no_marker_until_it_is_filled_in(classroom):
     classroom.hand_in("ada", blank())
     assert (classroom.grade()["ada"]["score"], classroom.grades()["ada"]["unmarked"]) == ("0", "0")
-    classroom.hand_in("ada", solved())
+    classroom.hand_in("ada", solved(predict=WRONG))
     assert classroom.grade()["ada"]["unmarked"] == "2"
 
 
@@ -175,14 +173,13 @@ def test_a_second_run_at_the_same_time_is_refused(classroom):
 
 
 def test_a_locked_gradebook_is_named(classroom):
-    before = state(classroom)
+    classroom.hand_in("bob", solved())
     other = sqlite3.connect(classroom.course.gradebook)
     other.execute("BEGIN IMMEDIATE")
     with pytest.raises(CourseError, match="locked. Close the program"):
-        classroom.grade(force=True)
+        classroom.grade()
     other.close()
-    classroom.grade()
-    assert state(classroom) == before
+    assert classroom.grade()["bob"]["score"] == str(FULL)
 
 
 def test_a_full_disk_is_named(classroom, monkeypatch, capsys):
@@ -219,7 +216,7 @@ def test_an_interruption_before_any_write_is_made_good(classroom, monkeypatch):
 
         return act
 
-    for survived in range(1, 8):
+    for survived in range(1, 11):
         shutil.rmtree(classroom.root / "classroom")
         shutil.copytree(start, classroom.root / "classroom")
         countdown = iter(range(survived))
@@ -227,7 +224,7 @@ def test_an_interruption_before_any_write_is_made_good(classroom, monkeypatch):
             patched.setattr(files, "write", dying(files.write))
             patched.setattr(Gradebook, "show", dying(Gradebook.show))
             classroom.grade()
-        if survived == 3:
+        if survived == 5:
             with pytest.raises(CourseError, match="interrupted"):
                 outputs.report(classroom.course, PS4)
         classroom.grade()

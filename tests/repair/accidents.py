@@ -1,5 +1,6 @@
 """Everyday damage to a correct submission, and the fair result for each."""
 
+import base64
 import copy
 import textwrap
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from autograde.authoring import simulate
-from tests.intake.handed_in import zipped
+from tests.intake.handed_in import tarred, zipped
 from tests.support import FULL, PS4, add_cell, blank, cell_of, code_cell, dump, solved
 
 TARGET, WORTH = "balanced_loss", 4
@@ -529,3 +530,41 @@ def long_comments_and_a_look_at_the_experiment(nb):
     add_cell(nb, "pass")
     add_cell(nb, "# x = 1\n\n" * 500 + "print(1)")
     add_cell(nb, "print(w_fit[:3])", above="question_1_prompt")
+
+
+@accident(note="work.tar.gz")
+def in_a_tar_archive(notebook):
+    return {"work.tar.gz": tarred({"homework.ipynb": notebook})}
+
+
+@accident(score=None, note="is not a tar archive, or is cut off")
+def in_a_tar_archive_that_is_cut_off(notebook):
+    return {"work.tgz": tarred({"homework.ipynb": notebook})[:2000]}
+
+
+@accident(note="Stray text after the end")
+def text_after_the_notebook(notebook):
+    return {FILE: dump(notebook) + b'\n "nbformat": 4\n}\n'}
+
+
+@accident(shows_when_run=True)
+def breakpoint_in_an_answer(notebook):
+    within_answer(notebook, "breakpoint()")
+
+
+@accident(note="import absent", shows_when_run=True)
+def two_imports_on_a_line_and_one_is_absent(notebook):
+    scratch(notebook, "import absent, cmath")
+    within_answer(notebook, "cmath.sqrt(4)")
+
+
+@accident()
+def an_answers_name_is_used_for_a_number_at_the_end(notebook):
+    notebook["cells"].insert(-1, code_cell(f"{TARGET} = 0.25"))
+
+
+@accident()
+def photo_pasted_in_colab(notebook):
+    photo = base64.b64encode(bytes(900_000)).decode()
+    source = f"![sketch](data:image/png;base64,{photo})"
+    notebook["cells"].insert(1, {"cell_type": "markdown", "metadata": {}, "source": source})

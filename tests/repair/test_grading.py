@@ -106,6 +106,7 @@ def test_fair_result_for_every_accident(everyone, name):
 @pytest.mark.sweep
 def test_code_that_is_not_run_gets_no_note(everyone):
     assert "seconds" not in everyone.grades()["experiment_from_an_older_release"]["note"]
+    assert everyone.grades()["an_answers_name_is_used_for_a_number_at_the_end"]["note"] == ""
     assert everyone.grades()["long_comments_and_a_look_at_the_experiment"]["note"] == ""
 
 
