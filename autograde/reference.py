@@ -9,7 +9,7 @@ from autograde.cli import app
 
 _HEAD = """# Commands
 
-`make docs` writes this page from the code. `course COMMAND --help` gives the same text.
+`make docs` writes this page from the code.
 Commands act on the course in the current folder, and `course --version` prints the version.
 """
 

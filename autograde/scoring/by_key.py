@@ -99,8 +99,8 @@ class ByKey:
 
 
 def _code(slot: Slot) -> list[str]:
-    """The statements that run beside the student's, without the comments between them."""
-    is_given_code = slot.cell_type == "code" and not slot.own
+    """The statements that run before the student's are tested, without the comments between them."""
+    is_given_code = slot.cell_type == "code" and slot.kind == "given"
     return [statement.code for statement in split(slot.released)] if is_given_code else []
 
 
