@@ -24,7 +24,7 @@ from autograde.lms.system import (
 _DETAILS = r"(?:[^/]*/)*?((\d+)-\d+ - ([^/]+?) ?- "
 _IN_FOLDER = re.compile(_DETAILS + r"((?:(?! - )[^/])+\d(?: ?[AP]M)?))/(.+)")
 _FLAT = re.compile(_DETAILS + r"(\w+ \d+, \d{4} \d+ [AP]M)) - ([^/]+)")
-_COLUMN = re.compile(r"((.*?) Points Grade)(?:\s*<.*?MaxPoints:([\d.,]+).*>)?")
+_COLUMN = re.compile(r"(?i)(.*?) Points Grade(?:\s*<.*?MaxPoints:([\d.,]+).*>)?")
 _IDS = ("OrgDefinedId", "Username")
 _END = "End-of-Line Indicator"
 _FOLDER_NUMBER = "Folder number"  # a column that the instructor adds, to tell namesakes apart
@@ -68,11 +68,11 @@ class Brightspace(System):
 
     def titles(self, sheet: Sheet) -> dict[int, str]:
         found = map(_COLUMN.fullmatch, sheet.headings)
-        return {column: match[2] for column, match in enumerate(found) if match}
+        return {column: match[1] for column, match in enumerate(found) if match}
 
     def maximum(self, sheet: Sheet, entry: Entry, column: int) -> float | None:
         match = _COLUMN.fullmatch(sheet.headings[column])
-        return sheet.number_in_heading(match[3], column) if match and match[3] else None
+        return sheet.number_in_heading(match[2], column) if match and match[2] else None
 
     def for_import(self, sheet: Sheet, column: int) -> Sheet:
         cells = [list(row) for row in sheet.cells]

@@ -48,6 +48,11 @@ def top_grade(roster: Roster, entry: Entry, column: int, chosen: float | None) -
             f"{where}: the sheet's maximum is {stated:g}, but --maximum is {chosen:g}. Leave out "
             "--maximum, or change the maximum in the LMS and download the sheet again."
         )
-    if not stated and not chosen and roster.system.states_maximum:
+    if not stated and not chosen and (roster.system.states_maximum or _has_maxima(roster)):
         raise CourseError(f"{where}: the sheet gives no maximum grade above 0. Pass --maximum.")
     return stated or chosen
+
+
+def _has_maxima(roster: Roster) -> bool:
+    headings = roster.system.maximum_headings
+    return any(roster.sheet.under(entry.row, *headings) for entry in roster.entries)

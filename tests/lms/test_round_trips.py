@@ -239,6 +239,8 @@ def test_a_plain_roster(tmp_path):
     classroom = graded(tmp_path, {f"ada/{FILE}": solved(), f"bob/{FILE}": blank()})
     filled = export(classroom, "student,score\nAda,\nbob,\ncy,\n", partial=True, maximum=3.7)
     assert filled == b"student,score\nAda,3.10\nbob,0.00\ncy,\n"
+    with pytest.raises(CourseError, match="row 2: the sheet gives no maximum"):
+        export(classroom, "student,score,maximum\nada,,\nbob,,10\n", partial=True)
 
 
 def test_the_exchange_round_trip(tmp_path):
