@@ -98,6 +98,14 @@ def test_the_marks_of_a_result_that_was_deleted_do_not_pass_to_new_work(folder):
     assert "Right." not in (folder / "classroom/feedback/gil/week2/week2.html").read_text("utf-8")
 
 
+def test_the_same_course_in_the_second_format(folder):
+    shutil.copytree(FROZEN.parents[1] / "2" / "classroom", folder / "classroom", dirs_exist_ok=True)
+    for name in ("week1", "week2"):
+        course(folder, "grade", name, *sandbox_flags())
+    assert_same_grades_and_comments(folder)
+    assert "1 unmarked, 3 missing, 3 exported" in course(folder, "status")
+
+
 def test_its_own_sphinx_extensions_build_the_site(folder):
     command("book", cwd=folder)
     site = folder / "_build" / "html"

@@ -15,7 +15,7 @@ from autograde.lms.origin import Person
 from autograde.publish.refresh import grades_path, refresh
 from autograde.record import database, forgetting, gradebook
 from autograde.record.lock import locked
-from autograde.record.people import everyone, listings
+from autograde.record.people import class_list
 from autograde.record.store import Results
 from autograde.wording import counted, listed
 
@@ -43,21 +43,21 @@ def forget(course: Course, who: str, name: str | None, dry_run: bool, ask: bool)
 
 def _find(course: Course, book: api.Gradebook, who: str, name: str | None) -> Identity:
     """One person, or with a team's id the team as if it were one."""
-    people = everyone(listings(course))
+    people = class_list(course).people
     fits = [
         p for p in people if who.casefold() in p.aliases(name) and (not name or p.students_in(name))
     ]
     by_id = [one for p in people for one in p.appearances if one.student == who]
     if teams := {one.assignment for one in by_id if one.in_team and name in (None, one.assignment)}:
         return Identity(who, tuple(Appearance(n, who, "", Person(who)) for n in sorted(teams)))
+    if not by_id and not name and who in gradebook.roster(book):
+        return Identity(who, ())
     fits = [p for p in fits if any(one in by_id for one in p.appearances)] or fits
     if len(fits) > 1:
         ids = [f"{p.appearances[-1].student} in {p.appearances[-1].assignment}" for p in fits]
         raise CourseError(f"{who} fits several students: {listed(ids)}. Name one by that id.")
     if fits:
         return fits[0]
-    if not name and who in gradebook.roster(book):
-        return Identity(who, ())
     where = f" in {name}" if name else ""
     raise CourseError(
         f"There is no student {who}{where}. Name them by their id in the grades, or their email."
@@ -91,12 +91,16 @@ def _announce(
         result = Results(course, one.assignment).get(one.student)
         hand_ins = counted(len(result.hand_ins) if result else 0, "hand-in")
         say(f"- in {one.assignment}, as {one.student}: {hand_ins}, scores, marks and feedback")
+        if result and result.exported:
+            warn("  Its grade has been exported. No upload clears it, so do that in the LMS.")
         if (collected := course.folder("submitted", one.student, one.assignment)).exists():
             say(f"- the collected folder {short(collected)}")
     if not name:
         for one in teams:
             say(f"- their place in {one.student} of {one.assignment}, whose work stays as it is")
         say("- their entry in the gradebook, and their rows in the grades and reports")
+    if person.doubt:
+        warn(f"Work under another id stays. This student is {person.doubt}.")
     if term.totals_path(course).exists():
         say(f"- {short(term.totals_path(course))}, which course totals makes again")
 

@@ -60,7 +60,8 @@ def grade(assignment: Assignment, path: Path | None, options: Options) -> Grades
         record.results.unfinished.unlink(missing_ok=True)
         grades = refresh(record)
 
-    counts = Counter(grade.status for grade in grades.rows)
+    counts = Counter[str](grade.status for grade in grades.rows)
+    counts += Counter(missing=len(grades.absent))
     say(f"{', '.join(f'{n} {status}' for status, n in counts.items())}; {len(run)} run this time.")
     _say_changes(received, grades)
     for warning in received.warnings + grades.warnings:
@@ -97,10 +98,11 @@ def _say_changes(received: receiving.Received, grades: Grades) -> None:
         "Replaced", [_replacement(old, by_student[s]) for s, old in received.replaced.items()]
     )
     say_names(
-        "Not taken, since later work is stored (--replace makes this count)",
+        "Not taken, since it is older or was replaced before (--replace makes it count)",
         received.outdated,
         warn,
     )
+    say_names("Given another time", received.retimed)
     say_names("Missing", grades.missing)
     failed = [grade.label for grade in grades.rows if grade.status == "pending"]
     say_names("Not scored, by no fault of theirs (run this again)", failed, warn)

@@ -32,8 +32,8 @@ def export(course: Course, name: str, sheet: Path, out: Path, flags: ExportFlags
         warn(warning)
     if not course.settings.book_url:
         warn("The feedback's links to the book are dead until you set book_url in course.toml.")
-    if roster.system.name and out.suffix.lower() == ".xlsx":
-        warn("Most systems import CSV only. To get that, let --out end in .csv.")
+    if out.suffix.lower() == ".xlsx" and not roster.system.imports_xlsx:
+        warn("This LMS imports CSV only. To get that, let --out end in .csv.")
     if not done.exported:
         warn("No grade was filled in, so there is nothing to upload yet.")
         return

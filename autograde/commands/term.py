@@ -18,7 +18,7 @@ from autograde.publish.totals import TotalRow
 from autograde.publish.totals import totals as add_up
 from autograde.record import database
 from autograde.record.lock import locked
-from autograde.record.people import everyone, listings
+from autograde.record.people import class_list
 from autograde.record.record import Record, record_in
 from autograde.record.store import has_results
 from autograde.scoring.by_key import ByKey
@@ -41,15 +41,15 @@ def totals(course: Course) -> None:
     if not any(has_results(course, name) for name in course.names()):
         raise CourseError("No assignment has been graded yet. Run: course grade NAME PATH")
     with locked(course), database.opened(course) as book:
-        records, people = graded_records(course, book), everyone(listings(course))
+        records, everyone = graded_records(course, book), class_list(course)
         for record in records:
             record.require_current()
-        term = {record.assignment.name: grades_of(record, people) for record in records}
+        term = {record.assignment.name: grades_of(record, everyone) for record in records}
     rules = course.settings.totals
-    rows = add_up(term, people, rules)
+    rows = add_up(term, everyone.people, rules)
     cells = [_cells(row, list(term), rules) for row in rows]
     write_csv(totals_path(course), list(cells[0]), [list(row.values()) for row in cells])
-    columns = [column for column in cells[0] if column not in term]
+    columns = [column for column in cells[0] if column not in (*term, "contact")]
     table(columns, ([shown(row[column]) for column in columns] for row in cells))
     for name, grades in term.items():
         for warning in grades.warnings:
@@ -61,6 +61,8 @@ def totals(course: Course) -> None:
 
 def _cells(row: TotalRow, assignments: Sequence[str], rules: Totals) -> dict[str, Value]:
     cells: dict[str, Value] = {"student": row.student, "name": row.name}
+    if rules.admission_percent is not None:
+        cells["contact"] = row.contact
     cells |= {name: row.scores.get(name) for name in assignments}
     cells |= {"total": row.total, "max_total": row.max_total}
     if rules != Totals():
@@ -73,7 +75,10 @@ def _cells(row: TotalRow, assignments: Sequence[str], rules: Totals) -> dict[str
 
 def _say_admission(rows: Sequence[TotalRow], ungraded: Sequence[str]) -> None:
     say(f"Admitted: {sum(row.admitted == 'yes' for row in rows)} of {len(rows)}.")
-    for verdict, heading in (("no", "Not admitted"), ("open", "Open, until their work is graded")):
+    for verdict, heading in (
+        ("no", "Not admitted"),
+        ("open", "Open, for the reason in their note"),
+    ):
         say_names(heading, [row.student for row in rows if row.admitted == verdict])
     say_names("Not graded yet, so not counted", ungraded, warn)
 
@@ -83,8 +88,8 @@ def status(course: Course) -> None:
     found = {}
     if any(has_results(course, name) for name in course.names()):
         with locked(course), database.opened(course) as book:
-            records, people = graded_records(course, book), everyone(listings(course))
-            found = {r.assignment.name: grades_of(r, people) for r in records}
+            records, everyone = graded_records(course, book), class_list(course)
+            found = {r.assignment.name: grades_of(r, everyone) for r in records}
     for name in course.names():
         if name in found:
             _say_status(name, found[name])

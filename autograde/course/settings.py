@@ -76,6 +76,7 @@ class Settings(_Table):
     published: Literal["all"] | list[str] = "all"
     timezone: str = "UTC"
     count_drafts: bool = False
+    same_person: list[list[str]] = []
     late: Late = Late()
     deadlines: dict[str, Deadline] = {}
     excused: dict[str, list[str]] = {}

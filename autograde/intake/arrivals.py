@@ -21,6 +21,7 @@ class Arrival:
     origin: Origin
     digest: str  # empty if there were no files
     notes: list[Note]
+    in_folder: bool  # it came in a plain folder, and not in an LMS's download
     work: Work | None = None
     belongs_to: str | None = None  # another assignment, by name if that can be told
 
@@ -38,7 +39,8 @@ def read_all(master: Master, submissions: Sequence[Submission], limit_mb: int) -
 
 
 def _read(master: Master, submission: Submission, limit_mb: int) -> Arrival:
-    arrival = Arrival(submission.student, submission.origin, "", submission.notes)
+    origin = submission.origin
+    arrival = Arrival(submission.student, origin, "", submission.notes, in_folder=not origin.system)
     if not submission.files:
         return arrival
     arrival = replace(arrival, digest=submission.digest(limit_mb))

@@ -110,6 +110,8 @@ def _grouped(system: System, claims: list[Claim], files: dict[str, list[File]]) 
 def _listing(path: Path, name: str) -> list[File]:
     if not path.exists():
         raise CourseError(f"{path} does not exist. Give a folder of submissions or a zip file.")
+    if path.suffix.lower() in (".csv", ".xls", ".xlsx"):
+        raise CourseError(f"{path} is a sheet, not a download. For its times, pass it as --times.")
     if path.suffix == ".ipynb":
         raise CourseError(
             f"It is not clear whose notebook {path} is. Put it in FOLDER/STUDENT/, with STUDENT as "

@@ -30,6 +30,7 @@ class Blackboard(System):
             return []
         people = {m[1]: person for m in found if not m[3] and (person := _sidecar(m, download))}
         title = _title({match[1] for match in found}, people)
+        with_files = {match.group(1, 2) for match in found if match[3]}
         claims = []
         for match in found:
             person = people.get(match[1]) or Person("", match[1].removeprefix(title))
@@ -38,7 +39,9 @@ class Blackboard(System):
                 claims.append(Claim(match[0], "", Origin(), ""))
                 continue
             origin = replace(one_person(self.name, person.name, user, user), time=_time(match[2]))
-            claims.append(Claim(match[0], user, origin, match[3] or ""))
+            # An attempt without files has only the text that the student typed into the form.
+            sidecar = "" if match.group(1, 2) in with_files else "the typed text"
+            claims.append(Claim(match[0], user, origin, match[3] or sidecar))
         return claims
 
     def recognises(self, sheet: Sheet) -> bool:
@@ -64,6 +67,9 @@ class Blackboard(System):
     def for_import(self, sheet: Sheet, column: int) -> Sheet:
         dialect = replace(sheet.dialect, quote_all=True)
         return replace(sheet.keeping(_IDENTITY, column), dialect=dialect)
+
+    def feedback(self, origin: Origin, page: bytes, upload: Upload) -> dict[str, bytes]:
+        return super().feedback(replace(origin, places=(origin.number,)), page, upload)
 
     def steps(self, upload: Upload) -> list[str]:
         return [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 
 from autograde.lms import times
 from autograde.lms.origin import Origin, Person, one_person
@@ -58,12 +59,12 @@ class Brightspace(System):
     def owners(self, entries: Sequence[Entry], known: Known) -> dict[Entry, list[str]]:
         """The sheet lacks the folders' numbers, so names have to do where nothing better is."""
         owners = super().owners(entries, known)
-        for fits in (_has_login, _has_name):
+        for fits in (_has_login, _has_number_in_name, _has_name):
             taken = {student for students in owners.values() for student in students}
-            free = {s: _words(origin.name) for s, origin in known.items() if s not in taken}
+            free = {student: known[student] for student in sorted(known.keys() - taken)}
             for entry in entries:
                 if not owners[entry] and not entry.person.lms_id:
-                    owners[entry] = [s for s, words in free.items() if fits(words, entry.person)]
+                    owners[entry] = [s for s, origin in free.items() if fits(origin, entry.person)]
         return owners
 
     def titles(self, sheet: Sheet) -> dict[int, str]:
@@ -98,20 +99,26 @@ def _claim(path: str) -> Claim | None:
 
 def _time(text: str) -> datetime | None:
     """The time of day comes without its colon."""
-    try:
-        return times.parse(re.sub(r" (\d{1,2})(\d\d)( ?[AP]M)?$", r" \1:\2\3", text))
-    except ValueError:
-        return None
+    return times.parse_if_clear(re.sub(r" (\d{1,2})(\d\d)( ?[AP]M)?$", r" \1:\2\3", text))
 
 
-def _words(name: str) -> list[str]:
-    return sorted(filter(None, map(fold, re.split(r"[\s,_]+", name))))
+@cache
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(sorted(filter(None, map(fold, re.split(r"[\s,_]+", name)))))
 
 
-def _has_login(words: list[str], person: Person) -> bool:
+def _has_login(origin: Origin, row: Person) -> bool:
+    """An earlier sheet has shown whose folder this is."""
+    return any(row.logins[0] in person.logins for person in origin.people)
+
+
+def _has_number_in_name(origin: Origin, row: Person) -> bool:
     """Some sites put the student's number after the name."""
-    return any(fold(login) in words and not fold(login).isalpha() for login in person.logins)
+    numbers = [word for word in _words(origin.name) if not word.isalpha()]
+    return any(number in map(fold, row.logins) for number in numbers)
 
 
-def _has_name(words: list[str], person: Person) -> bool:
-    return bool(words) and words == _words(person.name)
+def _has_name(origin: Origin, row: Person) -> bool:
+    """Somebody who is known under another login is a namesake."""
+    is_taken = any(person.logins for person in origin.people)
+    return bool(row.name) and _words(origin.name) == _words(row.name) and not is_taken

@@ -3,7 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 from autograde.files import zipped
@@ -65,11 +64,6 @@ class Canvas(System):
                 logins = logins_in(sheet, row, [word for word in LOGIN if word != "student"])
                 entries.append(Entry(row, Person(name, number, sheet.under(row, *EMAIL), logins)))
         return entries
-
-    def described(self, origin: Origin, entries: Sequence[Entry]) -> Origin:
-        """The download has only a run-together form of the name."""
-        people = tuple(replace(person, name="") for person in origin.people)
-        return super().described(replace(origin, people=people), entries)
 
     def maximum(self, sheet: Sheet, entry: Entry, column: int) -> float | None:
         # "Points Possible", in whatever language: the row above the students that has a number.

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograde.lms.origin import Person
 from autograde.lms.people import fold
@@ -18,20 +18,28 @@ class Appearance:
     system: str  # `Origin.system`
     person: Person
     in_team: bool = False
+    in_folder: bool = False  # the work came in a plain folder, though a sheet may give it a system
+
+    @property
+    def folder(self) -> str:
+        """The name of a plain folder that is this person's own."""
+        return self.student if (self.in_folder or not self.system) and not self.in_team else ""
 
     @property
     def lasting_id(self) -> str:
         """The same in every assignment. Empty if the system has none."""
-        if not self.system:
-            return self.student
-        if system_named(self.system).lasting_ids and self.person.lms_id:
+        if self.system and system_named(self.system).lasting_ids and self.person.lms_id:
             return f"{self.system}_{self.person.lms_id}"
         return ""
 
     @property
+    def goes_by_name(self) -> bool:
+        """Whether the system has no id that holds across assignments."""
+        return not system_named(self.system).lasting_ids
+
+    @property
     def logins(self) -> set[str]:
-        own = self.student if not self.system else ""
-        return {x.casefold() for x in (own, self.person.email, *self.person.logins) if x}
+        return {x.casefold() for x in (self.folder, self.person.email, *self.person.logins) if x}
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,13 @@ class Identity:
     @property
     def name(self) -> str:
         return next((one.person.name for one in reversed(self.appearances) if one.person.name), "")
+
+    @property
+    def contact(self) -> str:
+        """An email, or else a login."""
+        people = [one.person for one in reversed(self.appearances)]
+        texts = [p.email for p in people] + [login for p in people for login in p.logins]
+        return next(filter(None, texts), "")
 
     @property
     def label(self) -> str:
@@ -61,29 +76,53 @@ class Identity:
         names = {self.key}
         for one in self.appearances:
             names |= {one.person.name, *one.logins}
-            if assignment in (None, one.assignment) or one.lasting_id:
+            if assignment in (None, one.assignment) or not one.goes_by_name:
                 names |= {one.person.lms_id, "" if one.in_team else one.student}
         return {name.casefold() for name in names if name}
 
 
-def link(appearances: Sequence[Appearance]) -> list[Identity]:
-    """Everyone, linked by lasting ids and logins, and where an LMS has neither, by their name."""
+def link(appearances: Sequence[Appearance], same: Sequence[Sequence[str]] = ()) -> list[Identity]:
+    """Everyone, linked by lasting ids and logins, and where an LMS has neither, by their name.
+
+    Each list in `same` has ids or emails that the instructor knows to be one person's.
+    """
     shared_logins, namesakes = _shared_logins(appearances), _namesakes(appearances)
     groups: dict[int, set[str]] = {}  # by the index of the first appearance: all that links it
     members: dict[int, list[int]] = {}
     for index, one in enumerate(appearances):
         links = {f"login {login}" for login in one.logins - shared_logins}
-        if one.lasting_id:
-            links.add(f"id {one.lasting_id}")
-        elif fold(one.person.name) not in namesakes:
+        links |= {f"id {text}" for text in (one.folder, one.lasting_id) if text}
+        if one.goes_by_name and fold(one.person.name) not in namesakes:
             links.add(f"name {fold(one.person.name)}")
+        own = {"" if one.in_team else one.student.casefold(), one.lasting_id, *one.logins} - {""}
+        links |= {f"same {i}" for i, ids in enumerate(same) if own & {x.casefold() for x in ids}}
         joined = [index]
         for first in [first for first, known in groups.items() if not links.isdisjoint(known)]:
             links |= groups.pop(first)
             joined += members.pop(first)
         groups[min(joined)], members[min(joined)] = links, sorted(joined)
     people = (_identity([appearances[i] for i in own], namesakes) for own in members.values())
-    return sorted(people, key=lambda identity: identity.key)
+    return _with_doubts(sorted(people, key=lambda identity: identity.key))
+
+
+def _with_doubts(people: list[Identity]) -> list[Identity]:
+    """Two with one name may be one person, unless an LMS had both in the same assignment."""
+    by_name = defaultdict(list)
+    for person in people:
+        by_name[fold(person.name or person.key)].append(person)
+
+    def in_lms(person: Identity) -> set[str]:
+        return {one.assignment for one in person.appearances if not one.folder}
+
+    def with_doubt(person: Identity) -> Identity:
+        namesakes = [p for p in by_name[fold(person.name or person.key)] if p is not person]
+        others = [p.key for p in namesakes if not p.doubt and not in_lms(p) & in_lms(person)]
+        if person.doubt or not others:
+            return person
+        doubt = f"perhaps also {' or '.join(others)}: if so, set same_person in course.toml"
+        return replace(person, doubt=doubt)
+
+    return list(map(with_doubt, people))
 
 
 def _shared_logins(appearances: Sequence[Appearance]) -> set[str]:
@@ -94,7 +133,7 @@ def _shared_logins(appearances: Sequence[Appearance]) -> set[str]:
 
 def _namesakes(appearances: Sequence[Appearance]) -> set[str]:
     """The folded names that cannot tell who somebody is."""
-    passing = [one for one in appearances if not one.lasting_id]
+    passing = [one for one in appearances if one.goes_by_name]
     counts = Counter((one.assignment, fold(one.person.name)) for one in passing)
     emails = defaultdict(set)
     for one in passing:
@@ -106,7 +145,8 @@ def _namesakes(appearances: Sequence[Appearance]) -> set[str]:
 
 def _identity(appearances: Sequence[Appearance], namesakes: set[str]) -> Identity:
     first = appearances[0]
-    keys = [one.lasting_id for one in appearances] + [one.person.email for one in appearances]
+    keys = [one.folder for one in appearances] + [one.lasting_id for one in appearances]
+    keys += [one.person.email for one in appearances]
     keys += [login for one in appearances for login in one.person.logins]
     if key := next(filter(None, keys), ""):
         return Identity(key, tuple(appearances))

@@ -15,6 +15,7 @@ from autograde.lms.system import (
     ExportFlags,
     System,
     Upload,
+    completed,
     logins_in,
     number_in,
 )
@@ -27,6 +28,7 @@ _PLUGINS_OWN = re.compile(r"([^/]*/)?(status\.(csv|xlsx?)|README\.md)")
 class Ilias(System):
     name = "ilias"
     download = "an ILIAS download"
+    imports_xlsx = True
 
     def claims(self, download: Download) -> list[Claim]:
         claims = _claims(download.paths, below="")
@@ -50,7 +52,7 @@ class Ilias(System):
         return replace(later, people=people, places=places, late=earlier.late or later.late)
 
     def recognises(self, sheet: Sheet) -> bool:
-        return sheet.has("usr_id") or (sheet.has("team_id") and sheet.has("logins"))
+        return sheet.has("usr_id", "team_id")
 
     def entries(self, sheet: Sheet) -> list[Entry]:
         entries = []
@@ -68,12 +70,13 @@ class Ilias(System):
         """A team's row also names the members who have no folder in the download."""
         if not entries[0].group or origin.system != self.name:
             return super().described(origin, entries)
-        names = {person.lms_id: person.name for person in origin.people}
+        known = {person.lms_id: person for person in origin.people if person.lms_id}
         members = []
         for login in entries[0].person.logins:
             found = (re.search(rf"_{re.escape(login)}_(\d+)$", place) for place in origin.places)
             number = next((match[1] for match in found if match), "")
-            members.append(Person(names.get(number, login), number, logins=(login,)))
+            member = Person("", number, logins=(login,))
+            members.append(completed(known[number], member) if number in known else member)
         listed = {member.lms_id for member in members} | {origin.number}
         others = [person for person in origin.people if person.lms_id not in listed]
         return replace(origin, people=(*members, *others))
@@ -98,7 +101,7 @@ class Ilias(System):
             raise CourseError("--feedback-folder takes the name of one folder, not a path.")
         if upload.sheet.has("team_id"):  # the plugin wants this level, and ILIAS itself refuses it
             top += "/" + origin.number.replace(" ", "_")
-        places = tuple(f"{top}/{place}" for place in origin.places)
+        places = tuple(f"{top}/{place}" for place in origin.places or _made_up_folders(origin))
         return super().feedback(replace(origin, places=places), page, upload)
 
     def beside_feedback(self, filled: bytes, upload: Upload) -> dict[str, bytes]:
@@ -109,6 +112,11 @@ class Ilias(System):
             f"Under Submissions and Grades, upload {upload.feedback_path} as multi-feedback. The "
             f"grades are inside it; {upload.sheet_path} is a copy for you."
         ]
+
+
+def _made_up_folders(origin: Origin) -> list[str]:
+    """For work that was not in a download. Only a folder's last number matters, or its team's."""
+    return sorted({f"mailed_work_of_{person.lms_id or 0}" for person in origin.people})
 
 
 def _claims(paths: Sequence[str], below: str) -> list[Claim]:

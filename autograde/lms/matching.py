@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from autograde.lms.origin import Origin
+from autograde.lms.registry import system_named
 from autograde.lms.system import Entry, Known, System
 
 
@@ -17,16 +18,18 @@ class Matching:
 
 
 def match(system: System, entries: Sequence[Entry], known: Known) -> Matching:
-    """By the system's own id where a student has one, and otherwise by a login or an email."""
+    """By the system's own id, and for work that came by another way, by a login or an email."""
     own = {s: origin for s, origin in known.items() if system.name and origin.system == system.name}
-    fits = system.owners(entries, own)
+    fits, by_number = system.owners(entries, own), _by_lasting_number(known)
     by_login = _by_login({s: origin for s, origin in known.items() if s not in own})
     for entry in entries:
-        logins = [*entry.person.logins, entry.person.lms_id if system.lasting_ids else ""]
-        fits[entry] = fits[entry] or sorted({s for x in logins for s in by_login[x.casefold()]})
+        person = entry.person
+        logins = [*person.logins, entry.group, person.lms_id if system.lasting_ids else ""]
+        others = {student for login in logins for student in by_login[login.casefold()]}
+        fits[entry] = sorted({*fits[entry], *others} or by_number[entry.number])
 
     rows = Counter(student for entry in entries if not entry.group for student in fits[entry])
-    contested = {s for s, count in rows.items() if count > 1 and len(known[s].people) <= 1}
+    contested = {s for s, count in rows.items() if count > 1 and not known[s].is_team}
     unclear = {e: fit for e, fit in fits.items() if len(fit) > 1 or contested.intersection(fit)}
     return Matching({e: fit[0] for e, fit in fits.items() if fit and e not in unclear}, unclear)
 
@@ -55,6 +58,15 @@ def merged(old: Origin, new: Origin) -> Origin:
     emails = [known.get(person.lms_id, person).email for person in new.people]
     people = (replace(p, email=email) for p, email in zip(new.people, emails, strict=True))
     return replace(new, people=tuple(people))
+
+
+def _by_lasting_number(known: Known) -> defaultdict[str, set[str]]:
+    students = defaultdict(set)
+    for student, origin in known.items():
+        if origin.system and system_named(origin.system).lasting_ids:
+            for person in (person for person in origin.people if person.lms_id):
+                students[person.lms_id].add(student)
+    return students
 
 
 def _by_login(known: Known) -> defaultdict[str, set[str]]:

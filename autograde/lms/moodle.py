@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from autograde.errors import CourseError
+from autograde.lms import times
 from autograde.lms.origin import Origin, Person, one_person
 from autograde.lms.people import clearly_differ, fold
 from autograde.lms.sheet import Sheet
@@ -31,6 +33,7 @@ _USER = ("username", "Anmeldename", "Nom d'utilisateur", "Gebruikersnaam", "Nomb
 _GROUP = ("Group", "Gruppe", "Groupe", "Groep", "Grupo")
 _STATUS = ("Status", "Statut", "Estado")
 _DRAFT = ("draft", "entwurf", "brouillon", "kladwerk", "concept", "borrador")
+_NOTHING = ("nosubmission", "keineabgabe", "pasdetravail", "geenin", "sinentrega")
 _ANONYMOUS = ("participant", "teilnehmerin", "deelnemer", "participante")
 
 
@@ -74,9 +77,10 @@ class Moodle(System):
             if number := number_in(sheet.under(row, *_ID)):
                 name, email = sheet.under(row, *_NAME, "name"), sheet.under(row, *_EMAIL)
                 logins = tuple(dict.fromkeys(filter(None, [*logins_in(sheet, row, _USER), email])))
-                is_draft = fold(sheet.under(row, *_STATUS)).startswith(_DRAFT)
                 person = Person(name, number, email, logins)
-                entries.append(Entry(row, person, sheet.under(row, *_GROUP), is_draft))
+                state = _state(sheet.under(row, *_STATUS))
+                time = times.parse_if_clear(sheet.under(row, *self.time_headings))
+                entries.append(Entry(row, person, sheet.under(row, *_GROUP), state, time))
         return entries
 
     def owners(self, entries: Sequence[Entry], known: Known) -> dict[Entry, list[str]]:
@@ -90,7 +94,9 @@ class Moodle(System):
     def described(self, origin: Origin, entries: Sequence[Entry]) -> Origin:
         if origin.system == self.name and fold(origin.name) == fold(entries[0].group):
             return replace(origin, people=tuple(entry.person for entry in entries))
-        return super().described(origin, entries)
+        # The download's name links assignments, and no code page has garbled it.
+        rows = [replace(entry, person=replace(entry.person, name="")) for entry in entries]
+        return super().described(origin, rows if origin.people else entries)
 
     def feedback(self, origin: Origin, page: bytes, upload: Upload) -> dict[str, bytes]:
         made_up = f"Participant_{origin.number}_assignsubmission_file"  # only the number matters
@@ -113,6 +119,12 @@ def _claim(path: str) -> Claim | None:
     place = f"{start}file" if f"{start}file/" in path else f"{start}file_"
     student = f"{name}_{number}" if number else name
     return Claim(path, student, one_person(Moodle.name, name, number or name, place), rest)
+
+
+def _state(status: str) -> Literal["", "draft", "nothing"]:
+    if fold(status).startswith(_DRAFT):
+        return "draft"
+    return "nothing" if fold(status).startswith(_NOTHING) else ""
 
 
 def _teams(entries: Sequence[Entry], known: Known) -> set[str]:

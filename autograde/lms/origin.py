@@ -29,6 +29,12 @@ class Origin:
     receipt: dict[str, str] = field(default_factory=dict)  # the files that the exchange adds
     file_names: tuple[str, ...] = ()  # as handed in, where feedback has to be named after them
 
+    @property
+    def is_team(self) -> bool:
+        """As far as is known: Moodle's download does not tell a team from a student."""
+        others = [person for person in self.people if person.lms_id != self.number]
+        return len(self.people) > 1 or bool(self.system and others)
+
 
 def one_person(system: str, name: str, number: str, place: str) -> Origin:
     return Origin(name, system, number, (Person(name, number),), (place,))

@@ -17,6 +17,7 @@ _CHECKPOINTS = ".ipynb_checkpoints"
 class Plain(System):
     name = ""
     download = "one folder a student"
+    imports_xlsx = True
 
     def claims(self, download: Download) -> list[Claim]:
         wrapper = _wrapper(download)
@@ -42,7 +43,8 @@ class Plain(System):
         for row in sheet.rows():
             name = sheet.under(row, "Full name", "Vollständiger Name", "name")
             if logins := logins_in(sheet, row):
-                entries.append(Entry(row, Person(name, "", sheet.under(row, *EMAIL), logins)))
+                person = Person(name, "", sheet.under(row, *EMAIL), logins)
+                entries.append(Entry(row, person, number=sheet.under(row, "id", "student")))
         return entries
 
     def steps(self, upload: Upload) -> list[str]:

@@ -28,5 +28,4 @@ def system_named(name: str) -> System:
 
 def has_lasting_id(origin: Origin) -> bool:
     """Whether this is one person, who goes by the same id in every assignment."""
-    is_team = any(person.lms_id != origin.number for person in origin.people)
-    return system_named(origin.system).lasting_ids and not (origin.system and is_team)
+    return system_named(origin.system).lasting_ids and not origin.is_team

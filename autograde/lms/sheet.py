@@ -161,13 +161,14 @@ class Sheet:
 
 
 def find_sheet(path: Path, usable: Callable[[Sheet], bool]) -> Sheet | None:
-    """The first `usable` reading of a file, over its pages, separators and rows of titles."""
+    """Of the `usable` readings, over pages and separators, the one with the fewest title rows."""
     data = path.read_bytes()
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise CourseError(f"{path} is in Excel's old format. Save it as .xlsx or as CSV.")
-    for table in _pages(path, data) if data.startswith(b"PK") else _dialects(path, data):
-        for header in range(min(len(table.cells), _TITLE_ROWS)):
-            if usable(sheet := replace(table, header=header)):
+    tables = list(_pages(path, data) if data.startswith(b"PK") else _dialects(path, data))
+    for header in range(_TITLE_ROWS):
+        for table in tables:
+            if header < len(table.cells) and usable(sheet := replace(table, header=header)):
                 return sheet
     return None
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from autograde.lms.origin import Origin, Person
 from autograde.lms.sheet import Changes, Sheet
@@ -54,7 +55,9 @@ class Entry:
     row: int
     person: Person
     group: str = ""
-    is_draft: bool = False
+    state: Literal["", "draft", "nothing"] = ""  # if the row says that no work was submitted
+    time: datetime | None = None  # tells an older sheet's row from a newer one's
+    number: str = ""  # in a table that somebody typed: what may be an LMS's number
 
     @property
     def label(self) -> str:
@@ -97,8 +100,9 @@ class System(Protocol):
     lasting_ids: bool = True  # whether a person keeps their number across assignments
     states_maximum: bool = False  # whether a sheet without a top grade is incomplete
     allows_extra_credit: bool = True
+    imports_xlsx: bool = False
     excused: str = ""  # the grade that stands for "excused", if there is one
-    unclear_advice: str = "withdraw the wrong one with course forget, or mend the sheet"
+    unclear_advice: str = "withdraw one with course forget; graded again, it replaces the other"
     grade_headings: Sequence[str] = ("Grade", "Bewertung", "mark", "score", "points", "Punkte")
     maximum_headings: Sequence[str] = ("Maximum Grade", "Bestwertung", "max_score", "maximum")
     time_headings: Sequence[str] = (
@@ -140,11 +144,11 @@ class System(Protocol):
     def described(self, origin: Origin, entries: Sequence[Entry]) -> Origin:
         """`origin`, with what its rows in a sheet add about the people."""
         rows = {entry.person.lms_id: entry.person for entry in entries}
-        if len(origin.people) > 1:
-            people = tuple(_completed(p, rows.get(p.lms_id, p)) for p in origin.people)
+        if origin.is_team:
+            people = tuple(completed(p, rows.get(p.lms_id, p)) for p in origin.people)
             return replace(origin, people=people)
         row = entries[0].person
-        return replace(origin, people=(_completed(next(iter(origin.people), row), row),))
+        return replace(origin, people=(completed(next(iter(origin.people), row), row),))
 
     def titles(self, sheet: Sheet) -> dict[int, str]:
         """The assignment that each column of grades is for, in a sheet that can have several."""
@@ -168,7 +172,7 @@ class System(Protocol):
     # The upload
 
     def feedback(self, origin: Origin, page: bytes, upload: Upload) -> dict[str, bytes]:
-        """One submission's files in the feedback zip."""
+        """One submission's files in the feedback zip. None, if the system cannot deliver them."""
         return {f"{place}/{upload.assignment}-feedback.html": page for place in origin.places}
 
     def beside_feedback(self, filled: bytes, upload: Upload) -> dict[str, bytes]:
@@ -193,7 +197,7 @@ def logins_in(sheet: Sheet, row: int, headings: Sequence[str] = LOGIN) -> tuple[
     return tuple(text.lstrip("'#") for text in (*logins, sheet.under(row, *EMAIL)) if text)
 
 
-def _completed(person: Person, row: Person) -> Person:
+def completed(person: Person, row: Person) -> Person:
+    """`person`, with the details that `row` has. A download's name is often mangled."""
     logins = tuple(dict.fromkeys(person.logins + row.logins))
-    name = person.name or row.name
-    return replace(person, name=name, email=row.email or person.email, logins=logins)
+    return Person(row.name or person.name, person.lms_id, row.email or person.email, logins)

@@ -48,3 +48,10 @@ def parse(text: str) -> datetime:
         return plausible(parser.parse(text, words, dayfirst=bool(numeric and numeric[2] == ".")))
     except OverflowError:
         raise ValueError("a number in it is too large") from None
+
+
+def parse_if_clear(text: str) -> datetime | None:
+    try:
+        return parse(text)
+    except ValueError:
+        return None

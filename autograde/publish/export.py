@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograde.files import zipped
@@ -19,8 +19,11 @@ _LEFT_OUT = {
     "unreadable": "Could not be read, so not graded",
     "pending": "Handed in, but still pending (run course grade)",
     "draft": "Drafts that were never submitted (to count them, set count_drafts in course.toml)",
-    "excused": "Excused",
+    "excused": "Excused (clear any grade that the LMS has for them)",
 }
+_BY_HAND = (
+    "The LMS cannot deliver feedback on work that did not come through it, so send it yourself"
+)
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,10 @@ class _Filling:
         self.exported.append(grade)
         if grade.unmarked:
             self.remarks["Filled in, though not fully marked"].append(entry.label)
-        elif grade.concerns:
-            self.remarks["Filled in, but worth a look (run course report)"].append(entry.label)
+        if grade.concerns:
+            self.remarks["Filled in, but worth a look"].append(
+                f"{entry.label}: {grade.concerns[0]}"
+            )
         if not system.lasting_ids and _is_renamed(entry, grade):
             self.remarks["Filled in by number, though the download has another name"].append(
                 entry.label
@@ -101,7 +106,11 @@ def fill_in(
     members = system.beside_feedback(filled, upload)
     for grade in grades.rows:
         if _has_final_feedback(grade, flags):
-            members |= _feedback_files(grade, feedback(grade.student), upload)
+            page = feedback(grade.student)
+            files = system_named(grade.origin.system).feedback(grade.origin, page, upload)
+            if not files and system.name:
+                filling.remarks[_BY_HAND].append(grade.label)
+            members |= files or {f"{grade.student}/{upload.assignment}-feedback.html": page}
     return Export(
         {out: filled, archive: zipped(members.items())},
         filling.exported,
@@ -142,10 +151,3 @@ def _has_final_feedback(grade: Grade, flags: ExportFlags) -> bool:
         return True
     is_marked = flags.partial or not grade.unmarked
     return grade.score is not None and grade.status != "draft" and is_marked
-
-
-def _feedback_files(grade: Grade, page: bytes, upload: Upload) -> dict[str, bytes]:
-    """Work that did not come through an LMS gets a folder named after its student."""
-    files = system_named(grade.origin.system).feedback(grade.origin, page, upload)
-    plain = replace(grade.origin, places=(grade.student,))
-    return files or system_named("").feedback(plain, page, upload)

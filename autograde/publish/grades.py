@@ -5,22 +5,21 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from autograde.assignment.master import Master
+from autograde.course.settings import Settings
 from autograde.intake.work import Note
 from autograde.lms.identity import Identity
 from autograde.lms.origin import Origin
 from autograde.lms.people import fold
+from autograde.publish.doubts import doubts
 from autograde.publish.policy import Policy, policy_of
 from autograde.record import gradebook
 from autograde.record.gradebook import gradebook_id
 from autograde.record.marks import Mark
-from autograde.record.people import everyone, listings
+from autograde.record.people import ClassList, class_list
 from autograde.record.record import Record
 from autograde.record.results import Result, Run
-from autograde.wording import listed
 
 Status = Literal["graded", "unreadable", "missing", "pending", "draft", "excused"]
-
-_MOST_NAMES = 10  # in a warning that may concern the whole class
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,8 @@ class Grade:
             found.append("No exercise was attempted.")
         if borrowed := [name for name, verdict in verdicts.items() if verdict.is_borrowed]:
             found.append(f"A forbidden function was called in {', '.join(borrowed)}.")
+        if self.score is not None and self.score > self.max_score:
+            found.append("The score is above the maximum.")
         if self.penalty and not self.score:
             found.append("Lateness took the score to 0.")
         return found
@@ -82,26 +83,30 @@ class Grades:
         return labels + [person.label for person in self.absent]
 
 
-def grades_of(record: Record, people: Sequence[Identity] | None = None) -> Grades:
-    """Pass `people` if they are at hand, since finding them reads every assignment."""
+def grades_of(record: Record, everyone: ClassList | None = None) -> Grades:
+    """Pass `everyone` if it is at hand, since making it reads every assignment."""
     course, master = record.assignment.course, record.assignment.master
-    people = everyone(listings(course)) if people is None else people
-    listing = record.listing()
+    everyone = everyone or class_list(course)
+    listing, people = everyone.assignments[master.name], everyone.people
     policy = policy_of(course.settings, master.name, listing.origins, people)
-    excused = {one.student for p in policy.excused for one in p.appearances if not one.in_team}
     enrolled, absent = _absent(record, listing.origins, people)
+    excused = {  # another assignment's id stands for them only if they have none in this one
+        one.student
+        for person in policy.excused
+        for one in person.appearances
+        if not one.in_team and (one.assignment == master.name or one.student in enrolled)
+    }
 
     rows = []
     for student, origin in sorted((enrolled | listing.origins).items()):
         grade = Grade(student, "missing", origin, master.auto_max, master.max_score)
         if (result := record.results.get(student)) and result.hand_ins:
             grade = _with_work(grade, record, result, policy)
-        if student in listing.drafts and grade.has_handed_in and not course.settings.count_drafts:
-            note = Note("The LMS has this as a draft that was never submitted.", attention=True)
-            grade = replace(grade, status="draft", notes=[*grade.notes, note])
+            if not result.hand_ins[-1].in_folder:  # the LMS knows nothing of such work
+                grade = _with_state(grade, listing.states.get(student, ""), course.settings)
         rows.append(replace(grade, status="excused") if student in excused else grade)
     absent = [person for person in absent if person not in policy.excused]
-    return Grades(master, rows, policy.excused, absent, policy.warnings + _undated(record, policy))
+    return Grades(master, rows, policy.excused, absent, doubts(record, everyone, policy))
 
 
 def _absent(
@@ -163,18 +168,12 @@ def _with_work(grade: Grade, record: Record, result: Result, policy: Policy) -> 
     )
 
 
-def _undated(record: Record, policy: Policy) -> list[str]:
-    """A warning if lateness should cost points, but some times are not known."""
-    students = [
-        result.student
-        for result in record.results
-        if result.counted and result.counted.is_readable and not result.time_of(result.counted)
-    ]
-    students = [student for student in students if student not in policy.waived]
-    if not (students and policy.due and policy.settings.late.percent_per_day):
-        return []
-    return [
-        f"No time is known, so no late penalty applies, for: {listed(students, _MOST_NAMES)}. "
-        "Export takes the times from its sheet if that has them. Otherwise run: course grade "
-        f"{record.assignment.name} --times SHEET"
-    ]
+def _with_state(grade: Grade, state: str, settings: Settings) -> Grade:
+    """What the LMS's sheet says about work that came in its download."""
+    if state == "nothing":
+        note = Note("The LMS's sheet says that there is no submission.", attention=True)
+        return replace(grade, notes=[*grade.notes, note])
+    if state == "draft" and not settings.count_drafts:
+        note = Note("The LMS has this as a draft that was never submitted.", attention=True)
+        return replace(grade, status="draft", notes=[*grade.notes, note])
+    return grade

@@ -27,6 +27,7 @@ class TotalRow:
 
     student: str
     name: str
+    contact: str
     scores: dict[str, float]  # by assignment
     total: float | None
     max_total: float
@@ -71,8 +72,18 @@ def _row(
     total = round(sum(part.weight * part.share for part in kept), 6) if scores else None
     maximum = round(sum(part.weight for part in kept), 6)
     admitted = _admitted(parts, rules)
+    if admitted == "no" and person.doubt:  # some of their points may be in another row
+        admitted = "open"
     return TotalRow(
-        person.key, person.name, scores, total, maximum, _percent(kept), admitted, notes
+        person.key,
+        person.name,
+        person.contact,
+        scores,
+        total,
+        maximum,
+        _percent(kept),
+        admitted,
+        notes,
     )
 
 

@@ -9,7 +9,7 @@ from autograde.check.judge import Verdict
 from autograde.intake.work import Note, Work
 from autograde.lms import exchange
 from autograde.lms.origin import Origin
-from autograde.record.results import HandIn, Result, Run
+from autograde.record.results import HandIn, Result, Run, SheetTime
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,12 @@ def migrate(data: object) -> tuple[Result, Work | None]:
 
 def _hand_in(old: _Result, notes: list[Note]) -> HandIn:
     """Format 1 kept times in UTC, and a system's number only at the end of the student's id."""
-    origin, sheet_time = old.origin, None
+    origin, in_sheet = old.origin, None
     if origin.system:
         origin = replace(origin, number=old.student.rpartition("_")[2])
-    if exchange.TIMESTAMP not in origin.receipt:
-        origin, sheet_time = replace(origin, time=None), origin.time
-    elif origin.time is None:
+    if exchange.TIMESTAMP in origin.receipt and origin.time is None:
         notes = [Note(exchange.DAMAGED_TIMESTAMP, attention=True), *notes]
-    return HandIn(old.submission, origin, old.work is not None, notes, sheet_time)
+    elif exchange.TIMESTAMP not in origin.receipt and origin.time:
+        in_sheet = SheetTime(origin.time, None)
+        origin = replace(origin, time=None)
+    return HandIn(old.submission, origin, old.work is not None, notes, in_sheet, not origin.system)

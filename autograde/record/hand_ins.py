@@ -5,7 +5,7 @@ from datetime import datetime
 
 from autograde.course.settings import Settings
 from autograde.lms.matching import merged
-from autograde.record.results import HandIn, Result
+from autograde.record.results import HandIn, Result, SheetTime
 
 
 def with_hand_in(result: Result, new: HandIn, settings: Settings, force: bool = False) -> Result:
@@ -25,18 +25,18 @@ def with_hand_in(result: Result, new: HandIn, settings: Settings, force: bool = 
     return replace(result, hand_ins=[*result.hand_ins[:place], new, *result.hand_ins[place:]])
 
 
-def with_sheet_time(result: Result, time: datetime) -> Result:
+def with_sheet_time(result: Result, time: SheetTime) -> Result:
     """A sheet states the time of the last hand-in."""
     *earlier, last = result.hand_ins
-    return replace(result, hand_ins=[*earlier, replace(last, sheet_time=time)])
+    return replace(result, hand_ins=[*earlier, replace(last, in_sheet=time)])
 
 
 def _seen_again(old: HandIn, new: HandIn) -> HandIn:
     """The same files again. A time stays until a new one is given."""
     origin = replace(new.origin, time=new.origin.time or old.origin.time)
-    sheet_time = new.sheet_time or (old.sheet_time if origin.time == old.origin.time else None)
+    in_sheet = new.in_sheet or (old.in_sheet if origin.time == old.origin.time else None)
     read = new if new.is_readable or not old.is_readable else old
-    return replace(read, origin=origin, sheet_time=sheet_time)
+    return replace(read, origin=origin, in_sheet=in_sheet, in_folder=old.in_folder or new.in_folder)
 
 
 def _place(result: Result, new: HandIn, settings: Settings) -> int:

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 
 from autograde.errors import CourseError
 from autograde.intake.arrivals import Arrival
 from autograde.lms import Roster
 from autograde.lms.matching import identify, merged
+from autograde.lms.origin import Origin
 from autograde.lms.system import Known
-from autograde.record import rosters
+from autograde.record import rosters, sheet_times
 from autograde.record.hand_ins import with_hand_in, with_sheet_time
 from autograde.record.record import Record
-from autograde.record.results import HandIn, Result
-from autograde.wording import listed
+from autograde.record.results import HandIn, Result, SheetTime
 
 
 @dataclass
@@ -23,6 +22,7 @@ class Received:
     new: list[str] = field(default_factory=list)
     replaced: dict[str, Result] = field(default_factory=dict)  # with the result as it was
     outdated: list[str] = field(default_factory=list)  # the download has older work than is stored
+    retimed: list[str] = field(default_factory=list)  # each with the old time and the new
     warnings: list[str] = field(default_factory=list)
 
 
@@ -30,16 +30,16 @@ def store(
     record: Record, arrivals: Sequence[Arrival], times: Roster | None, force: bool
 ) -> Received:
     """Store the hand-ins. With `force`, each student's last one counts even if it is an old one."""
-    by_student, received = _identified(record, arrivals), Received()
-    known = record.listing().origins
-    known = {s: known[s] for s in known if (r := record.results.get(s)) and r.hand_ins}
+    origins, received = record.origins(), Received()
+    by_student = _identified(record, arrivals, origins)
+    known = _handed_in(record, origins)
     for student, own in by_student.items():
         if own[-1].digest:
             origin = own[-1].origin
             known[student] = merged(known[student], origin) if student in known else origin
-    stated: dict[str, datetime] = {}
+    stated: dict[str, SheetTime] = {}
     if times:
-        stated, received.warnings = _times(record, times, known)
+        stated, received.warnings = sheet_times.by_student(record, times, known)
 
     changed = []
     for student in sorted({*by_student, *stated}):
@@ -48,6 +48,7 @@ def store(
         new = _updated(record, old or Result(student), own, stated.get(student), force)
         if new != old:
             changed.append(new)
+        received.retimed += _retimed(old, new)
         if own:
             _note_change(received, old, new, own[-1].digest)
     record.results.put_all(changed)
@@ -59,9 +60,8 @@ def store(
 
 
 def store_sheet(record: Record, roster: Roster) -> list[str]:
-    """Store the people of export's sheet, and its times where none is known. Returns warnings."""
-    assignment, origins = record.assignment, record.listing().origins
-    known = {r.student: origins[r.student] for r in record.results if r.hand_ins}
+    """Store the people of export's sheet, and the times that are news. Returns warnings."""
+    assignment, known = record.assignment, _handed_in(record, record.origins())
     matching = roster.match(known)
     if not matching.students and not matching.unclear:
         raise CourseError(
@@ -69,40 +69,36 @@ def store_sheet(record: Record, roster: Roster) -> list[str]:
             "sheet of the same assignment as the download?"
         )
     has_deadline = assignment.name in assignment.course.settings.deadlines
-    stated = _times(record, roster, known)[0] if has_deadline and roster.has_times else {}
+    stated = (
+        sheet_times.by_student(record, roster, known)[0]
+        if has_deadline and roster.has_times
+        else {}
+    )
     rosters.add(assignment.course, assignment.name, roster)
 
-    instant, differing = assignment.course.settings.instant, []
-    for result in record.results:
-        if time := stated.get(result.student):
-            if (own := result.hand_ins[-1].time) is None:
-                record.results.put(with_sheet_time(result, time))
-            elif instant(own).replace(second=0) != instant(time).replace(second=0):
-                differing.append(result.student)
-    if not differing:
-        return []
-    return [
-        f"The sheet has another time than the graded work of: {listed(differing)}. If they handed "
-        "in again, grade a new download. To take the sheet's times, run: course grade "
-        f"{assignment.name} --times {roster.sheet.path}"
-    ]
+    return sheet_times.take_news(record, stated, roster)
 
 
-def _identified(record: Record, arrivals: Sequence[Arrival]) -> dict[str, list[Arrival]]:
+def _handed_in(record: Record, origins: Known) -> dict[str, Origin]:
+    return {result.student: origins[result.student] for result in record.results if result.hand_ins}
+
+
+def _identified(
+    record: Record, arrivals: Sequence[Arrival], origins: Known
+) -> dict[str, list[Arrival]]:
     """The arrivals by the student that they are stored under."""
-    listed = record.listing().origins
-    stored = {student: listed[student] for student in listed if record.results.get(student)}
+    stored = {result.student: origins[result.student] for result in record.results}
     by_student: dict[str, list[Arrival]] = {}
     for arrival in arrivals:
         student = identify(arrival.student, arrival.origin, stored)
-        if student is None and (row := identify(arrival.student, arrival.origin, listed)):
-            arrival = replace(arrival, origin=merged(listed[row], arrival.origin))
+        if student is None and (row := identify(arrival.student, arrival.origin, origins)):
+            arrival = replace(arrival, origin=merged(origins[row], arrival.origin))
         by_student.setdefault(student or arrival.student, []).append(arrival)
     return by_student
 
 
 def _updated(
-    record: Record, result: Result, arrivals: list[Arrival], time: datetime | None, force: bool
+    record: Record, result: Result, arrivals: list[Arrival], time: SheetTime | None, force: bool
 ) -> Result:
     """`result` with the arrivals. The sheet's `time` is that of the last of them."""
     if time and not arrivals:
@@ -111,8 +107,10 @@ def _updated(
     for arrival in (one for one in arrivals if last_of_each[one.digest] is one):
         is_last = arrival is arrivals[-1]
         is_readable = arrival.work is not None
-        new = HandIn(arrival.digest, arrival.origin, is_readable, arrival.notes)
-        new = replace(new, sheet_time=time) if is_last else new
+        in_sheet = time if is_last else None
+        new = HandIn(
+            arrival.digest, arrival.origin, is_readable, arrival.notes, in_sheet, arrival.in_folder
+        )
         if arrival.work:
             record.results.put_work(result.student, arrival.digest, arrival.work)
         before = result.counted
@@ -132,12 +130,11 @@ def _note_change(received: Received, old: Result | None, new: Result, digest: st
         received.outdated.append(new.student)
 
 
-def _times(record: Record, roster: Roster, known: Known) -> tuple[dict[str, datetime], list[str]]:
-    """Each student's time, and warnings. A team's time is that of its last member."""
-    students, times = roster.match(known).students, roster.times()
-    instant = record.assignment.course.settings.instant
-    in_order = sorted(times, key=lambda entry: instant(times[entry]))
-    stated = {students[entry]: times[entry] for entry in in_order if entry in students}
-    strays = [entry.label for entry in times if entry not in students]
-    warnings = [f"These rows have a time but no submission: {listed(strays)}."] if strays else []
-    return stated, warnings
+def _retimed(old: Result | None, new: Result) -> list[str]:
+    """The student, if the same work has been given another time."""
+    if not (old and old.counted and new.counted and old.counted.digest == new.counted.digest):
+        return []
+    before, after = old.time_of(old.counted), new.time_of(new.counted)
+    if not before or not after or before == after:
+        return []
+    return [f"{new.student} ({before:%Y-%m-%d %H:%M} to {after:%Y-%m-%d %H:%M})"]

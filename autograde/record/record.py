@@ -13,12 +13,13 @@ from autograde import files
 from autograde.assignment.load import Assignment
 from autograde.errors import CourseError
 from autograde.intake.work import Work
-from autograde.record import database, marks, rosters
+from autograde.lms.origin import Origin
+from autograde.record import database, marks
 from autograde.record.gradebook import Gradebook, gradebook_id
 from autograde.record.lock import locked
 from autograde.record.marker_notebook import marker_notebook
 from autograde.record.marks import Seen
-from autograde.record.people import Listing, listing
+from autograde.record.people import class_list
 from autograde.record.results import Result, Run
 from autograde.record.store import Results
 from autograde.scoring.scored import Scored
@@ -32,8 +33,9 @@ class Record:
     gradebook: Gradebook
     scoring: str  # the digest of the scoring scheme
 
-    def listing(self) -> Listing:
-        return listing(self.results, rosters.load(self.assignment.course, self.assignment.name))
+    def origins(self) -> dict[str, Origin]:
+        """Of everyone in this assignment, with what the sheets say about them."""
+        return class_list(self.assignment.course).assignments[self.assignment.name].origins
 
     def current_run(self, result: Result) -> Run | None:
         """The run of the hand-in that counts, if it was scored as it would be today."""

@@ -15,16 +15,23 @@ FORMAT = 2
 
 
 @dataclass(frozen=True)
+class SheetTime:
+    time: datetime  # as the sheet stated it
+    system: str | None  # whose sheet it was; None in format 1
+
+
+@dataclass(frozen=True)
 class HandIn:
     digest: str  # of the files
     origin: Origin
     is_readable: bool
     notes: list[Note] = field(default_factory=list)
-    sheet_time: datetime | None = None  # as a sheet stated it
+    in_sheet: SheetTime | None = None
+    in_folder: bool = False  # it came in a plain folder, and not in an LMS's download
 
     @property
     def time(self) -> datetime | None:
-        return self.sheet_time or self.origin.time
+        return self.in_sheet.time if self.in_sheet else self.origin.time
 
 
 @dataclass(frozen=True)

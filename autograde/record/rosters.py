@@ -1,16 +1,17 @@
 """The people that an assignment's sheets have listed, stored as `classroom/rosters/NAME.json`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from autograde import files
 from autograde.course import Course
+from autograde.course.settings import Settings
 from autograde.errors import CourseError
 from autograde.lms import Roster
-from autograde.lms.system import Entry
+from autograde.lms.system import Entry, completed
 
 FORMAT = 1
 
@@ -40,9 +41,12 @@ def load(course: Course, name: str) -> Rows:
 def add(course: Course, name: str, roster: Roster) -> None:
     """A person's new row takes the place of their old one. Nobody else is dropped."""
     rows = load(course, name)
-    ids = {text for entry in roster.entries for text in (entry.id, *entry.person.logins)}
-    kept = [entry for entry in rows.get(roster.system.name, []) if entry.id not in ids]
-    rows[roster.system.name] = kept + roster.entries
+    old = {entry.id: entry for entry in rows.get(roster.system.name, [])}
+    new = [
+        _in_place_of(old.get(entry.id, entry), entry, course.settings) for entry in roster.entries
+    ]
+    ids = {text for entry in new for text in (entry.id, *entry.person.logins)}
+    rows[roster.system.name] = [entry for entry in old.values() if entry.id not in ids] + new
     files.write(_path(course, name), _FILE.dump_json(_File(rows)))
 
 
@@ -53,6 +57,15 @@ def change(course: Course, name: str, changed: Callable[[str, Entry], Entry | No
             system: [new for e in rows[system] if (new := changed(system, e))] for system in rows
         }
         files.write(_path(course, name), _FILE.dump_json(_File(rows)))
+
+
+def _in_place_of(old: Entry, new: Entry, settings: Settings) -> Entry:
+    """The new sheet may be an older one, or have fewer columns. An old email still links."""
+    if old.time and new.time and settings.instant(new.time) < settings.instant(old.time):
+        return old
+    if new.group == new.id and new.person.logins:  # a team's row lists its members anew
+        return new
+    return replace(new, person=replace(completed(old.person, new.person), lms_id=new.person.lms_id))
 
 
 def _path(course: Course, name: str) -> Path:

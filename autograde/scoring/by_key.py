@@ -99,7 +99,7 @@ class ByKey:
 
 
 def _code(slot: Slot) -> list[str]:
-    """The statements that run before the student's are tested, without the comments between them."""
+    """The statements that an answer may rely on, without the comments between them."""
     is_given_code = slot.cell_type == "code" and slot.kind == "given"
     return [statement.code for statement in split(slot.released)] if is_given_code else []
 

@@ -39,7 +39,7 @@ def test_a_lasting_number_links_across_a_change_of_name_and_a_login_across_syste
         Appearance("ps2", "roejane_21", "canvas", Person("roejane", "21")),
         Appearance("ps2", "ada", "", Person("")),
         Appearance("ps3", "jd", "", Person("")),
-    ) == {"canvas_21": ["doejane_21", "roejane_21", "jd"], "ada": ["ada"]}
+    ) == {"jd": ["doejane_21", "roejane_21", "jd"], "ada": ["ada"]}
 
 
 def test_an_email_that_two_people_share_links_nobody():

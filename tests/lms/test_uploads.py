@@ -215,3 +215,84 @@ def test_brightspace_and_its_namesakes(small):
         "2",
         "5",
     ]
+
+
+def test_mailed_work_becomes_its_ilias_teams(tmp_path):
+    small = SmallCourse(tmp_path, "[excused]\nhw2 = ['bb']")
+    rows = [["update", "team_id", "logins", "status", "mark"]]
+    sheet = small.file(table([*rows, ["0", "5", "aa, bb", "notgraded", ""]]), ".csv")
+    small.grade(small.in_folders({"bb": small.notebook()}))
+    small.export(sheet)
+    marks, feedback = importers.ilias_plugin(small.feedback_zip(), teams=True)
+    assert marks == {"5": ("notgraded", "3.00")} and feedback == ["5"]
+
+    work = {"Multi_Feedback_B_8/Team_5/B_Bo_bb_2/hw2.ipynb": small.notebook("sum", name="hw2")}
+    assert "1 graded" in small.grade(small.download(work), name="hw2")
+    small.export(sheet, name="hw2")
+    small.run("totals")
+    assert small.table("classroom/totals.csv", "total") == {"aa": "4", "ilias_2": "3"}
+
+
+def test_mailed_work_is_linked_to_the_ilias_account_of_its_row(tmp_path):
+    small = SmallCourse(tmp_path)
+    sheet = small.file("update,usr_id,login,status,mark\n0,16,nix,notgraded,\n", ".csv")
+    small.grade(small.in_folders({"nix": small.notebook()}))
+    small.export(sheet)
+    assert importers.ilias_core(small.feedback_zip()) == ["16"]
+    small.grade(small.download({"N_N_nix_16/hw2.ipynb": small.notebook(name="hw2")}), name="hw2")
+    assert "0 missing" in small.report()
+    assert "Replaced (1)" in small.grade(small.download({"N_N_nix_16/a.ipynb": small.notebook()}))
+    small.run("totals")
+    assert small.table("classroom/totals.csv", "total") == {"ilias_16": "6"}
+
+
+def test_brightspace_remembers_who_is_behind_a_number(tmp_path):
+    small = SmallCourse(tmp_path)
+    rows = [["Username", "First Name", "Email", "HW Points Grade <Numeric MaxPoints:5>"]]
+    rows += [["#jo", "José", "jo@x.org", ""], ["#al", "Al", "al@x.org", ""]]
+    sheet = small.file(table(rows), ".csv")
+    small.grade(small.in_folders({"31-7 - José - Jan 15, 2027 926 PM": small.notebook()}))
+    small.export(sheet)
+    renamed = {"31-8 - Pepe - Jan 22, 2027 926 PM": small.notebook("sum", name="hw2")}
+    small.grade(small.in_folders(renamed, "hw2"), name="hw2")
+    mailed = {who: small.notebook(name="hw2") for who in ("jo@x.org", "al@x.org")}
+    assert "Replaced (1): Pepe_31" in small.grade(small.in_folders(mailed, "hw2"), name="hw2")
+    assert "send it yourself (1): al@x.org" in small.export(sheet, name="hw2")
+    assert small.table("filled.csv", "HW Points Grade") == {"#jo": "3.00", "#al": "3.00"}
+
+
+def test_a_row_that_fits_a_download_and_mailed_work_is_left_out(small):
+    small.grade(small.from_moodle({"Al_1": small.notebook("sum"), "Bo_2": small.notebook()}))
+    mailed, sheet = (
+        small.in_folders({"s1@example.org": small.notebook()}),
+        small.worksheet({"Al_1": "", "Bo_2": ""}),
+    )
+    small.grade(mailed)
+    assert "who fits Al_1 and s1@example.org" in small.export(sheet)
+    assert list(small.table("filled.csv", "Grade").values()) == ["", "60.00"]
+    assert "who fits Al_1 and s1@example.org" in small.run("status")
+    small.run("forget", "s1@example.org", "hw1")
+    assert "Replaced (1): Al_1" in small.grade(mailed)
+
+
+@pytest.mark.parametrize(
+    "row", ["ID,submitted\n21", "student,submitted\n21", 'Student,ID,submitted\n"Doe, J",21']
+)
+def test_a_sheet_of_times_by_canvas_numbers(small, row):
+    times = small.file(f"{row},2027-01-16 09:00\n", ".csv")
+    small.grade(small.download({"doej_21_900_hw1.ipynb": small.notebook()}), "--times", times)
+    assert small.grades("score") == {"doej_21": "2.5"}
+
+
+def test_semicolons_and_names_with_commas(small):
+    small.grade(small.download({"doej_21_900_hw1.ipynb": small.notebook()}))
+    text = "Student;ID;Section;hw1 (8)\nPoints Possible;;;10\nDoe, J;21;A;\nStudent, Test;22;A;\n"
+    small.export(small.file(text, ".csv"))
+    assert small.filled.read_text() == text.replace("21;A;", "21;A;6,00")
+
+
+def test_a_blackboard_attempt_without_a_file_is_not_missing(small):
+    stem = "HW_{}_attempt_2027-01-15-09-00-00"
+    download = {f"{stem.format('al')}.txt": b"Name: Al (al)\nSubmission Field:\nSee my link."}
+    small.grade(small.download(download | {f"{stem.format('bo')}_a.ipynb": small.notebook()}))
+    assert small.grades("status") == {"al": "unreadable", "bo": "graded"}

@@ -91,6 +91,18 @@ def test_unclear_rules_are_refused(term, settings, message):
     assert message in term.run("totals", fails=True)
 
 
+def test_a_changed_email_is_not_guessed_and_refuses_nobody(tmp_path):
+    rules = "[totals]\nadmission_percent = 50"
+    small = SmallCourse(tmp_path, rules)
+    for name, who in (("hw1", "Jo_1"), ("hw2", "Jo_2")):
+        small.grade(small.from_moodle({who: small.notebook(name=name)}, name), name=name)
+        small.export(small.worksheet({who: ""}), name=name)
+    found = totals(small, rules, "admitted", "note")
+    assert found["s1"][0] == found["s2"][0] == "open" and "also s2@example.org" in found["s1"][1]
+    same = "same_person = [['s1@example.org', 'S2@example.org']]\n"
+    assert totals(small, same + rules, "admitted", "total") == {"s1": ("yes", "6")}
+
+
 def test_the_status_follows_an_assignment_from_release_to_export(tmp_path):
     small = SmallCourse(tmp_path, names=["hw1"])
     sheet = small.worksheet({"Al_1": "", "Bo_2": ""})

@@ -116,7 +116,11 @@ def test_regrading_keeps_marks_and_flags_changed_answers(classroom):
     classroom.hand_in("bob", notebook)
     for force in (False, True):
         row = classroom.grade(force=force)["bob"]
-        assert (row["auto_score"], row["score"], row["unmarked"]) == ("31", "34", "2")  # 31 + 3
+        assert (row["auto_score"], row["score"], row["unmarked"]) == (
+            "31",
+            "34",
+            "2",
+        )  # question_1 only
         assert "marked: question_2" in row["note"] and "marked: predict_check" in row["note"]
     assert "Well put." in words(classroom.feedback("bob"))
     classroom.mark("bob", question_2=2, predict_check=None)

@@ -62,6 +62,14 @@ def test_nothing_is_removed_on_a_dry_run_a_refusal_or_a_doubt(small, monkeypatch
     assert small.stored() == before
 
 
+def test_an_exact_id_comes_before_somebody_elses_name(small):
+    said = small.grade(small.in_folders({"Zelda Quux": small.notebook()}))
+    assert "The folder Zelda Quux is perhaps also s1@example.org" in said
+    small.run("forget", "Zelda Quux", "hw1")
+    small.run("forget", "Zelda Quux")
+    assert small.grades("score") == {"Bo_12": "3", "Zelda Quux_11": "5"}
+
+
 def test_collected_work_does_not_come_back(tmp_path):
     small = SmallCourse(tmp_path)
     for who in ("al", "bo"):

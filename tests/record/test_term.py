@@ -38,7 +38,7 @@ def test_mended_work_keeps_its_time_and_outlasts_the_old_download(small, folder)
     said = small.grade(small.in_folders({folder: small.notebook()}))
     assert "Replaced (1): Bo_2" in said and "(automatic score 1 to 3)" in said
     assert small.grades("score") == {"Bo_2": "2.5"}
-    assert "Not taken, since later work is stored" in small.grade(download)
+    assert "Not taken, since it is older or was replaced" in small.grade(download)
     small.export(sheet)
     assert small.table("filled.csv", "Grade") == {"Participant 2": "50.00"}
     assert all("_2_assignsubmission_file/" in name for name in small.feedback_zip())
@@ -46,15 +46,40 @@ def test_mended_work_keeps_its_time_and_outlasts_the_old_download(small, folder)
     assert small.grades("score") == {"Bo_2": "0.5"}
 
 
-def test_export_takes_times_from_its_sheet_but_overrules_none(small):
+def test_exports_sheet_gives_times_and_moves_them_forward_only(small):
     download = small.from_moodle({"Al_1": small.notebook(), "Bo_2": small.notebook()})
     assert "no late penalty applies, for: Al_1; Bo_2" in small.grade(download)
-    assert "no late penalty" not in small.export(small.worksheet({"Al_1": EARLY, "Bo_2": LATE}))
-    newer = small.worksheet({"Al_1": LATE, "Bo_2": LATE})
-    assert "another time than the graded work of: Al_1." in small.export(newer)
-    assert small.grades("score") == {"Al_1": "3", "Bo_2": "2.5"}
-    small.grade("--times", newer)
-    assert small.grades("score") == {"Al_1": "2.5", "Bo_2": "2.5"}
+    older = small.worksheet({"Al_1": EARLY, "Bo_2": EARLY}, drafts=["Al_1"])
+    assert "no late penalty" not in small.export(older)
+    newer = small.worksheet({"Al_1": LATE, "Bo_2": EARLY})
+    assert "which now counts, for: Al_1." in small.export(newer)
+    assert "which stays, for: Al_1." in small.export(older)
+    assert list(small.table("filled.csv", "Grade").values()) == ["50.00", "60.00"]
+
+    typed = small.file(f"student,submitted\nAl_1,{EARLY}\n", ".csv")
+    assert f"Given another time (1): Al_1 ({LATE} to {EARLY})" in small.grade("--times", typed)
+    assert "which stays, for: Al_1." in small.export(newer)
+    assert small.grades("score") == {"Al_1": "3", "Bo_2": "3"}
+
+
+def test_an_older_moodle_download_is_given_away_by_the_sheet(small):
+    sheet, newer = small.worksheet({"Al_1": EARLY}), small.from_moodle({"Al_1": small.notebook()})
+    small.grade(newer)
+    small.export(sheet)
+    small.grade(small.from_moodle({"Al_1": small.notebook("sum")}))
+    assert "its time in the sheet is the same, for: Al_1" in small.export(sheet)
+    small.grade(newer, "--replace")
+    assert "is the same" not in small.export(sheet) and small.grades("score") == {"Al_1": "3"}
+
+
+def test_what_the_sheet_says_concerns_the_download_and_not_mailed_work(small):
+    everyone = ["Al_1", "Bo_2", "Cy_3"]
+    small.grade(small.from_moodle({who: small.notebook() for who in everyone}))
+    small.grade(small.in_folders({"Bo_2": small.notebook()}))
+    text = small.worksheet(dict.fromkeys(everyone), drafts=everyone[:2]).read_text()
+    said = small.export(small.file(text.replace("Submitted for grading", "No submission"), ".csv"))
+    assert list(small.grades("status").values()) == ["draft", "graded", "graded"]
+    assert "Cy (s3@example.org): The LMS's sheet says that there is no submission" in said
 
 
 def test_an_older_canvas_download_that_was_never_graded_displaces_nothing(small):

@@ -195,7 +195,7 @@ class TermMachine(RuleBasedStateMachine):
             return
         for who, (_, _, time) in self.in_lms.items():
             for last in self.model.students[who].history[-1:]:
-                last[1] = last[1] or time
+                last[1] = max(last[1] or time, time)
         for who, filled in zip(
             PEOPLE, self.small.table("filled.csv", "Grade").values(), strict=True
         ):
