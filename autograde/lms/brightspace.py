@@ -1,10 +1,10 @@
 """Brightspace (D2L): a folder for each hand-in, and the export of its grades."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
 
 from autograde.lms import times
 from autograde.lms.origin import Origin, Person, one_person
@@ -59,12 +59,15 @@ class Brightspace(System):
     def owners(self, entries: Sequence[Entry], known: Known) -> dict[Entry, list[str]]:
         """The sheet lacks the folders' numbers, so names have to do where nothing better is."""
         owners = super().owners(entries, known)
-        for fits in (_has_login, _has_number_in_name, _has_name):
+        for of_folder, of_row in _CLUES:
             taken = {student for students in owners.values() for student in students}
-            free = {student: known[student] for student in sorted(known.keys() - taken)}
+            students = defaultdict(set)
+            for student in known.keys() - taken:
+                for clue in of_folder(known[student]):
+                    students[clue].add(student)
             for entry in entries:
                 if not owners[entry] and not entry.person.lms_id:
-                    owners[entry] = [s for s, origin in free.items() if fits(origin, entry.person)]
+                    owners[entry] = sorted({s for c in of_row(entry.person) for s in students[c]})
         return owners
 
     def titles(self, sheet: Sheet) -> dict[int, str]:
@@ -102,23 +105,28 @@ def _time(text: str) -> datetime | None:
     return times.parse_if_clear(re.sub(r" (\d{1,2})(\d\d)( ?[AP]M)?$", r" \1:\2\3", text))
 
 
-@cache
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(sorted(filter(None, map(fold, re.split(r"[\s,_]+", name)))))
+def _words(name: str) -> list[str]:
+    return sorted(filter(None, map(fold, re.split(r"[\s,_]+", name))))
 
 
-def _has_login(origin: Origin, row: Person) -> bool:
-    """An earlier sheet has shown whose folder this is."""
-    return any(row.logins[0] in person.logins for person in origin.people)
+def _known_logins(origin: Origin) -> list[str]:
+    """From the sheet of an earlier assignment."""
+    return [login for person in origin.people for login in person.logins]
 
 
-def _has_number_in_name(origin: Origin, row: Person) -> bool:
+def _numbers_in_name(origin: Origin) -> list[str]:
     """Some sites put the student's number after the name."""
-    numbers = [word for word in _words(origin.name) if not word.isalpha()]
-    return any(number in map(fold, row.logins) for number in numbers)
+    return [word for word in _words(origin.name) if not word.isalpha()]
 
 
-def _has_name(origin: Origin, row: Person) -> bool:
-    """Somebody who is known under another login is a namesake."""
-    is_taken = any(person.logins for person in origin.people)
-    return bool(row.name) and _words(origin.name) == _words(row.name) and not is_taken
+def _name(origin: Origin) -> list[str]:
+    """No clue for somebody whose login is known, since a row without it is a namesake's."""
+    return [] if _known_logins(origin) else [" ".join(_words(origin.name))]
+
+
+# What a folder and its row have in common, from the surest to the least sure.
+_CLUES: list[tuple[Callable[[Origin], list[str]], Callable[[Person], Iterable[str]]]] = [
+    (_known_logins, lambda row: row.logins[:1]),
+    (_numbers_in_name, lambda row: map(fold, row.logins)),
+    (_name, lambda row: [" ".join(_words(row.name))]),
+]

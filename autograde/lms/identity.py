@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from autograde.lms.origin import Person
 from autograde.lms.people import fold
 from autograde.lms.registry import system_named
@@ -87,8 +89,8 @@ def link(appearances: Sequence[Appearance], same: Sequence[Sequence[str]] = ()) 
     Each list in `same` has ids or emails that the instructor knows to be one person's.
     """
     shared_logins, namesakes = _shared_logins(appearances), _namesakes(appearances)
-    groups: dict[int, set[str]] = {}  # by the index of the first appearance: all that links it
-    members: dict[int, list[int]] = {}
+    groups = DisjointSet(range(len(appearances)))
+    first_with: dict[str, int] = {}
     for index, one in enumerate(appearances):
         links = {f"login {login}" for login in one.logins - shared_logins}
         links |= {f"id {text}" for text in (one.folder, one.lasting_id) if text}
@@ -96,27 +98,24 @@ def link(appearances: Sequence[Appearance], same: Sequence[Sequence[str]] = ()) 
             links.add(f"name {fold(one.person.name)}")
         own = {"" if one.in_team else one.student.casefold(), one.lasting_id, *one.logins} - {""}
         links |= {f"same {i}" for i, ids in enumerate(same) if own & {x.casefold() for x in ids}}
-        joined = [index]
-        for first in [first for first, known in groups.items() if not links.isdisjoint(known)]:
-            links |= groups.pop(first)
-            joined += members.pop(first)
-        groups[min(joined)], members[min(joined)] = links, sorted(joined)
-    people = (_identity([appearances[i] for i in own], namesakes) for own in members.values())
+        for text in links:
+            groups.merge(index, first_with.setdefault(text, index))
+    people = (_identity([appearances[i] for i in sorted(g)], namesakes) for g in groups.subsets())
     return _with_doubts(sorted(people, key=lambda identity: identity.key))
 
 
 def _with_doubts(people: list[Identity]) -> list[Identity]:
-    """Two with one name may be one person, unless an LMS had both in the same assignment."""
+    """Two with one name may be one person, unless an assignment lists both by that name."""
     by_name = defaultdict(list)
     for person in people:
         by_name[fold(person.name or person.key)].append(person)
 
-    def in_lms(person: Identity) -> set[str]:
-        return {one.assignment for one in person.appearances if not one.folder}
+    def listed_in(person: Identity) -> set[str]:
+        return {one.assignment for one in person.appearances if one.person.name}
 
     def with_doubt(person: Identity) -> Identity:
         namesakes = [p for p in by_name[fold(person.name or person.key)] if p is not person]
-        others = [p.key for p in namesakes if not p.doubt and not in_lms(p) & in_lms(person)]
+        others = [p.key for p in namesakes if not p.doubt and not listed_in(p) & listed_in(person)]
         if person.doubt or not others:
             return person
         doubt = f"perhaps also {' or '.join(others)}: if so, set same_person in course.toml"

@@ -35,9 +35,11 @@ def erase(
     course: Course, book: api.Gradebook, person: Identity, teams: Sequence[Appearance]
 ) -> None:
     """Remove what is left of a person whose own submissions have been withdrawn."""
-    for student in {person.key, *(one.student for one in person.appearances if not one.in_team)}:
+    ids = {one.student for one in person.appearances if not one.in_team} or {person.key}
+    for student in map(gradebook_id, ids):
         with suppress(api.MissingEntry):
-            book.remove_student(gradebook_id(student))
+            if not book.find_student(student).submissions:  # or somebody else has this id too
+                book.remove_student(student)
     for member in teams:
         _leave_team(course, member)
     for one in person.appearances:

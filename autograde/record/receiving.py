@@ -69,13 +69,10 @@ def store_sheet(record: Record, roster: Roster) -> list[str]:
             "sheet of the same assignment as the download?"
         )
     has_deadline = assignment.name in assignment.course.settings.deadlines
-    stated = (
-        sheet_times.by_student(record, roster, known)[0]
-        if has_deadline and roster.has_times
-        else {}
-    )
+    stated: dict[str, SheetTime] = {}
+    if has_deadline and roster.has_times:
+        stated, _ = sheet_times.by_student(record, roster, known)
     rosters.add(assignment.course, assignment.name, roster)
-
     return sheet_times.take_news(record, stated, roster)
 
 
