@@ -48,10 +48,6 @@ class Intake:
     submissions: list[Submission]  # by student, and for each student from first to last
     ignored: list[str]  # files that belong to nobody
 
-    @property
-    def students(self) -> set[str]:
-        return {submission.student for submission in self.submissions}
-
 
 def collect(path: Path, name: str, assignments: Iterable[str]) -> Intake:
     """The submissions of the assignment `name` in a folder or an archive."""
