@@ -116,7 +116,7 @@ def _say_status(name: str, grades: Grades) -> None:
         "Ready to export": [grade for grade in to_export if not grade.exported],
         "Changed since the export": [grade for grade in to_export if grade.exported],
     }
-    for other in ("pending", "unreadable", "draft", "excused"):
+    for other in ("pending", "unreadable", "draft", "excused", "unclear"):
         groups[other.capitalize()] = [grade for grade in grades.rows if grade.status == other]
     for heading, group in groups.items():
         say_names(f"  {heading}", [grade.label for grade in group], most=_MOST_NAMES)

@@ -53,12 +53,15 @@ class Brightspace(System):
             name = f"{sheet.under(row, 'First Name')} {sheet.under(row, 'Last Name')}".strip()
             number = number_in(sheet.under(row, _FOLDER_NUMBER))
             if logins := tuple(filter(None, logins_in(sheet, row, _IDS))):
-                entries.append(Entry(row, Person(name, number, sheet.under(row, *EMAIL), logins)))
+                entries.append(
+                    Entry(row, Person(name, "", sheet.under(row, *EMAIL), logins), number=number)
+                )
         return entries
 
     def owners(self, entries: Sequence[Entry], known: Known) -> dict[Entry, list[str]]:
         """The sheet lacks the folders' numbers, so names have to do where nothing better is."""
-        owners = super().owners(entries, known)
+        by_number = {origin.number: student for student, origin in known.items() if origin.number}
+        owners = {e: [by_number[e.number]] if e.number in by_number else [] for e in entries}
         for of_folder, of_row in _CLUES:
             taken = {student for students in owners.values() for student in students}
             students = defaultdict(set)
@@ -66,8 +69,10 @@ class Brightspace(System):
                 for clue in of_folder(known[student]):
                     students[clue].add(student)
             for entry in entries:
-                if not owners[entry] and not entry.person.lms_id:
-                    owners[entry] = sorted({s for c in of_row(entry.person) for s in students[c]})
+                fits = sorted({s for clue in of_row(entry.person) for s in students[clue]})
+                has_folder = entry.number or any(known[s].number for s in owners[entry])
+                # Mailed work has no number. It does not show that a folder is somebody else's.
+                owners[entry] += [s for s in fits if not (has_folder and known[s].number)]
         return owners
 
     def titles(self, sheet: Sheet) -> dict[int, str]:

@@ -35,14 +35,15 @@ def match(system: System, entries: Sequence[Entry], known: Known) -> Matching:
 
 
 def identify(student: str, origin: Origin, known: Known) -> str | None:
-    """The known student whose hand-in this is. A name alone never decides."""
+    """The known student whose hand-in this is. A person's name never decides."""
     if student in known:
         return student
     if origin.system:
         wanted = origin.system, origin.number
         fits = {s for s, other in known.items() if (other.system, other.number) == wanted}
     else:
-        fits = _by_login(known)[student.casefold()]
+        teams = {s for s, other in known.items() if other.is_team and other.name == student}
+        fits = teams or _by_login(known)[student.casefold()]
     return fits.pop() if len(fits) == 1 else None
 
 

@@ -57,7 +57,7 @@ class Entry:
     group: str = ""
     state: Literal["", "draft", "nothing"] = ""  # if the row says that no work was submitted
     time: datetime | None = None  # tells an older sheet's row from a newer one's
-    number: str = ""  # in a table that somebody typed: what may be an LMS's number
+    number: str = ""  # typed by the instructor: what may be the LMS's number for them
 
     @property
     def label(self) -> str:

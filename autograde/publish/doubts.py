@@ -1,7 +1,7 @@
 """Warnings about an assignment's class: where the facts may not be what they seem."""
 
 from autograde.publish.policy import Policy
-from autograde.record.people import ClassList
+from autograde.record.people import ClassList, Listing
 from autograde.record.record import Record
 from autograde.wording import listed
 
@@ -19,7 +19,23 @@ def doubts(record: Record, everyone: ClassList, policy: Policy) -> list[str]:
         for one in person.appearances
         if person.doubt and one.folder and one.assignment == name
     ]
-    return rows + folders + policy.warnings + _undated(record, policy) + _out_of_order(record)
+    of_order = _out_of_order(record) + _drafts_again(record, everyone.assignments[name])
+    return rows + folders + policy.warnings + _undated(record, policy) + of_order
+
+
+def _drafts_again(record: Record, listing: Listing) -> list[str]:
+    students = [
+        result.student
+        for result in record.results
+        if result.exported and listing.states.get(result.student) == "draft"
+        if not result.hand_ins[-1].in_folder
+    ]
+    if not students or record.assignment.course.settings.count_drafts:
+        return []
+    return [
+        f"Work that was exported before is now a draft, for: {listed(students)}. If the last sheet "
+        "was an old one, export again with the newest."
+    ]
 
 
 def _undated(record: Record, policy: Policy) -> list[str]:

@@ -17,6 +17,7 @@ from autograde.wording import counted, listed
 _LEFT_OUT = {
     "missing": "In the sheet, but with no submission",
     "unreadable": "Could not be read, so not graded",
+    "unclear": "Not clear which work is theirs",
     "pending": "Handed in, but still pending (run course grade)",
     "draft": "Drafts that were never submitted (to count them, set count_drafts in course.toml)",
     "excused": "Excused (clear any grade that the LMS has for them)",

@@ -19,7 +19,7 @@ from autograde.record.people import ClassList, class_list
 from autograde.record.record import Record
 from autograde.record.results import Result, Run
 
-Status = Literal["graded", "unreadable", "missing", "pending", "draft", "excused"]
+Status = Literal["graded", "unreadable", "missing", "pending", "draft", "excused", "unclear"]
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,8 @@ def grades_of(record: Record, everyone: ClassList | None = None) -> Grades:
 
     rows = []
     for student, origin in sorted((enrolled | listing.origins).items()):
-        grade = Grade(student, "missing", origin, master.auto_max, master.max_score)
+        status: Status = "unclear" if student in listing.unclear else "missing"
+        grade = Grade(student, status, origin, master.auto_max, master.max_score)
         if (result := record.results.get(student)) and result.hand_ins:
             grade = _with_work(grade, record, result, policy)
             if not result.hand_ins[-1].in_folder:  # the LMS knows nothing of such work

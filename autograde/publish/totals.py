@@ -105,7 +105,7 @@ def _share(grade: Grade | None) -> float:
 
 
 def _best_share(grade: Grade | None, grades: Grades) -> float:
-    if grade and grade.status in ("pending", "unreadable", "draft"):
+    if grade and grade.status in ("pending", "unreadable", "draft", "unclear"):
         return 1
     if grade is None or not grade.unmarked:
         return _share(grade)

@@ -23,7 +23,8 @@ class Listing:
     origins: dict[str, Origin]  # with what the sheets add
     folders: set[str]  # those whose work came in a plain folder
     states: dict[str, str] = field(default_factory=dict)  # as `Entry.state`
-    doubts: list[str] = field(default_factory=list)  # about rows that fit several submissions
+    unclear: set[str] = field(default_factory=set)  # rows whose submission cannot be told
+    doubts: list[str] = field(default_factory=list)  # the same, in words
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,14 @@ def _add_sheet(listing: Listing, system: System, entries: Sequence[Entry]) -> No
     for entry in entries:
         if entry in matching.students:
             own[matching.students[entry]].append(entry)
-        elif fits := matching.unclear.get(entry):
+            continue
+        student, fits = _student_of(entry), matching.unclear.get(entry)
+        if fits:
             listing.doubts.append(f"{entry.label}, who fits {' and '.join(fits)}")
-        else:
-            origin = _of_rows(system, Origin(), entry.person.name, [entry])
-            listing.origins.setdefault(_student_of(entry), origin)
+        if student not in listing.origins:
+            listing.origins[student] = _of_rows(system, Origin(), entry.person.name, [entry])
+            if fits:
+                listing.unclear.add(student)
     for student, rows in own.items():
         origin, first = listing.origins[student], rows[0]
         if system.name and not origin.system:  # work that came by another way than the LMS

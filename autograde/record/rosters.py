@@ -65,7 +65,7 @@ def _in_place_of(old: Entry, new: Entry, settings: Settings) -> Entry:
         return old
     if new.group == new.id and new.person.logins:  # a team's row lists its members anew
         return new
-    return replace(new, person=replace(completed(old.person, new.person), lms_id=new.person.lms_id))
+    return replace(new, person=completed(old.person, new.person), number=new.number or old.number)
 
 
 def _path(course: Course, name: str) -> Path:

@@ -61,6 +61,8 @@ def test_moodle_in_the_order_that_export_gives(small, language):
     assert "never submitted" in said and small.grades("status")["Cy_3"] == "draft"
     small.configure("count_drafts = true")
     assert "Filled in 3 of 3 rows" in small.export(sheet)
+    small.configure("")
+    assert "exported before is now a draft, for: Cy_3" in small.export(sheet)
 
 
 def test_moodle_with_a_changed_name_and_a_sheet_in_another_code_page(small):
@@ -84,6 +86,7 @@ def test_moodle_teams_and_those_without_one(small):
     assert moodle.grades == {"1": 60, "2": 20, "3": 60}
     small.run("totals")
     assert list(small.table("classroom/totals.csv", "total").values()) == ["3", "1", "3", ""]
+    assert "Replaced (1): Owls_2" in small.grade(small.in_folders({"Owls": small.notebook("sum")}))
 
 
 def test_a_maximum_that_contradicts_the_sheet_is_refused(small):
@@ -211,7 +214,7 @@ def test_brightspace_and_its_namesakes(small):
     small.export(small.file(table(rows), ".csv"))
     grades = importers.brightspace_grades(small.filled.read_bytes())
     assert grades == clear | {("ar2", "Homework 1"): 6}
-    assert [who for who, status in small.grades("status").items() if status == "missing"] == [
+    assert [who for who, status in small.grades("status").items() if status != "graded"] == [
         "2",
         "5",
     ]
@@ -296,3 +299,43 @@ def test_a_blackboard_attempt_without_a_file_is_not_missing(small):
     download = {f"{stem.format('al')}.txt": b"Name: Al (al)\nSubmission Field:\nSee my link."}
     small.grade(small.download(download | {f"{stem.format('bo')}_a.ipynb": small.notebook()}))
     assert small.grades("status") == {"al": "unreadable", "bo": "graded"}
+
+
+def test_a_corrected_folder_number_is_the_one_that_is_remembered(tmp_path):
+    def sheet(*numbers):
+        rows = [
+            ["Username", "First Name", "Folder number", "HW Points Grade <Numeric MaxPoints:5>"]
+        ]
+        rows += [[f"#w{i}", "Wei", number, ""] for i, number in enumerate(numbers, 1)]
+        return small.file(table(rows), ".csv")
+
+    small, folder = (
+        SmallCourse(tmp_path, "[totals]\nadmission_percent = 50"),
+        "{}-7 - Wei - Jan 15, 2027 926 PM",
+    )
+    work = {folder.format(502): small.notebook(), folder.format(503): small.notebook("sum")}
+    small.grade(small.in_folders(work))
+    small.export(sheet("", ""))
+    small.run("totals")
+    assert small.table("classroom/totals.csv", "admitted")["w1"] == "open"
+    for numbers in (("503", "502"), ("502", "503"), ("", "")):
+        small.export(sheet(*numbers))
+    assert small.table("filled.csv", "HW Points Grade") == {"#w1": "3.00", "#w2": "1.00"}
+
+    second = {folder.format(503): small.notebook("sum", name="hw2")}
+    small.grade(small.in_folders(second, "hw2"), name="hw2")
+    small.export(sheet("", ""), name="hw2")
+    small.grade(small.in_folders({"w1": small.notebook(name="hw2")}, "hw2"), name="hw2")
+    small.export(sheet("502", "503"), name="hw2")
+    assert small.table("filled.csv", "HW Points Grade") == {"#w1": "3.00", "#w2": "1.00"}
+    small.run("totals")
+    assert sorted(small.table("classroom/totals.csv", "total").values()) == ["2", "6"]
+
+
+def test_mailed_work_does_not_give_a_namesake_the_folder(small):
+    rows = [["Username", "First Name", "HW Points Grade <Numeric MaxPoints:5>"]]
+    sheet = small.file(table([*rows, ["#w1", "Wei", ""], ["#w2", "Wei", ""]]), ".csv")
+    small.grade(small.in_folders({"502-7 - Wei - Jan 15, 2027 926 PM": small.notebook()}))
+    small.export(sheet)
+    small.grade(small.in_folders({"w1": small.notebook("sum")}))
+    assert "Filled in 0 of 2 rows" in small.export(sheet)
