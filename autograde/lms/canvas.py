@@ -54,7 +54,8 @@ class Canvas(System):
         return replace(later, places=best.places, file_names=best.file_names)
 
     def recognises(self, sheet: Sheet) -> bool:
-        return sheet.has(*_NAMES) and sheet.has("ID") and sheet.has("Section")
+        has_own_columns = sheet.has(*_NAMES) and sheet.has("Section")
+        return sheet.has("ID") and (has_own_columns or bool(self.titles(sheet)))
 
     def entries(self, sheet: Sheet) -> list[Entry]:
         entries = []

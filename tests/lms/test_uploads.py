@@ -287,6 +287,12 @@ def test_a_sheet_of_times_by_canvas_numbers(small, row):
     assert small.grades("score") == {"doej_21": "2.5"}
 
 
+def test_a_canvas_gradebook_without_its_names_keeps_its_maximum(small):
+    small.grade(small.download({"doej_21_900_hw1.ipynb": small.notebook()}))
+    small.export(small.file("ID,hw1 (8)\n,10\n21,\n", ".csv"))
+    assert small.table("filled.csv", "hw1 (8)")["21"] == "6.00"
+
+
 def test_semicolons_and_names_with_commas(small):
     small.grade(small.download({"doej_21_900_hw1.ipynb": small.notebook()}))
     text = "Student;ID;Section;hw1 (8)\nPoints Possible;;;10\nDoe, J;21;A;\nStudent, Test;22;A;\n"
