@@ -48,7 +48,7 @@ def identify(student: str, origin: Origin, known: Known) -> str | None:
 
 
 def merged(old: Origin, new: Origin) -> Origin:
-    """The origin of a student's next hand-in. A plain folder takes nothing from what is known."""
+    """The origin of a student's next hand-in. A plain folder keeps the LMS's details."""
     if not new.system and not new.receipt:
         return replace(old, time=new.time)
     if not new.system and old.system:

@@ -10,16 +10,15 @@ _MOST_NAMES = 10  # in a warning that may concern the whole class
 
 def doubts(record: Record, everyone: ClassList, policy: Policy) -> list[str]:
     name = record.assignment.name
-    rows = [
-        f"It is not clear which work is that of {d}." for d in everyone.assignments[name].doubts
-    ]
+    listing = everyone.assignments[name]
+    rows = [f"It is not clear which work is that of {row}." for row in listing.doubts]
     folders = [
         f"The folder {one.folder} is {person.doubt}."
         for person in everyone.people
         for one in person.appearances
         if person.doubt and one.folder and one.assignment == name
     ]
-    of_order = _out_of_order(record) + _drafts_again(record, everyone.assignments[name])
+    of_order = _out_of_order(record) + _drafts_again(record, listing)
     return rows + folders + policy.warnings + _undated(record, policy) + of_order
 
 

@@ -123,10 +123,8 @@ def fill_in(
 
 
 def _filled(roster: Roster, grades: Sequence[Grade], column: int, flags: ExportFlags) -> _Filling:
-    by_student, filling = (
-        {grade.student: grade for grade in grades},
-        _Filling(roster, column, flags),
-    )
+    by_student = {grade.student: grade for grade in grades}
+    filling = _Filling(roster, column, flags)
     matching = roster.match({g.student: g.origin for g in grades if g.has_handed_in})
     without_work = roster.match({g.student: g.origin for g in grades if not g.has_handed_in})
     students = without_work.students | matching.students
