@@ -11,7 +11,7 @@ from autograde.check.checks_file import Section, VisibleChecks
 from autograde.check.suite import Suite
 from autograde.course import Course, book
 from autograde.errors import CourseError
-from autograde.key.definition import Definition, DrawnCase
+from autograde.key.definition import Definition, DrawnCase, Tolerance
 from autograde.key.vocabulary import Exercise, definition_of
 
 HIDDEN_DRAWS = 3
@@ -69,7 +69,9 @@ def load_key(course: Course, name: str) -> Key:
         raise CourseError(f"{name} has no key. It belongs in solutions/{path.name}.")
     with _blaming(path):
         names = runpy.run_path(str(path))
-    exercises = {v.name: definition_of(v) for v in names.values() if isinstance(v, Exercise)}
+        tolerance = Tolerance(**names.get("TOLERANCE", {}))
+    described = [value for value in names.values() if isinstance(value, Exercise)]
+    exercises = {each.name: definition_of(each, tolerance) for each in described}
     return Key(course, name, path, exercises, names.get("EQUIVALENT_MUTANTS", {}))
 
 

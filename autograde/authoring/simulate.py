@@ -44,7 +44,7 @@ def random_code(assignment: Assignment, rng: random.Random, mistakes: int) -> di
     wrong = rng.sample(fallible, min(mistakes, len(fallible)))
     for name in code:
         if name in wrong:
-            code[name] = rng.choice(list(exercises[name].mistakes.values()))
+            code[name] = rng.choice(list(exercises[name].mistakes.values())).source
         else:
             code[name] = rng.choice([code[name], *exercises[name].alternatives])
     return code

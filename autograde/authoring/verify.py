@@ -65,8 +65,8 @@ def _lenient(exercise: Definition, slot: Slot, suite: Suite) -> Iterator[_Flaw]:
     for label, source in empty.items():
         if grade_source(suite, source).score:
             yield _Flaw(f"{label} earns points")
-    for hint, source in exercise.mistakes.items():
-        verdict, mistake = grade_source(suite, source), f"the mistake {hint[:60]!r}"
+    for hint, known in exercise.mistakes.items():
+        verdict, mistake = grade_source(suite, known.source), f"the mistake {hint[:60]!r}"
         if verdict.passed:
             yield _Flaw(f"{mistake} is not caught")
         elif verdict.hints != [hint]:

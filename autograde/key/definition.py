@@ -21,11 +21,25 @@ class DrawnCase:
     label: str
     arguments: tuple[Encoded, ...]
     keywords: Mapping[str, Encoded]
-    rtol: float
-    atol: float
+    rtol: float | None
+    atol: float | None
     raises: bool
     via: Encoded
     measure: Encoded
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """For the cases that state none. A key sets it as `TOLERANCE = {"rtol": ..., "atol": ...}`."""
+
+    rtol: float = 1e-6
+    atol: float = 1e-9
+
+
+@dataclass(frozen=True)
+class Mistake:
+    source: str
+    cost: float | None  # as a share of the exercise's points
 
 
 @dataclass(frozen=True)
@@ -39,7 +53,9 @@ class Definition:
     transfer: bool
     forbidden: tuple[str, ...]
     reference: str
-    mistakes: Mapping[str, str]  # by hint
+    returns: Mapping[str, float]  # each result's share of the points, if they have names
+    tolerance: Tolerance
+    mistakes: Mapping[str, Mistake]  # by hint
     alternatives: tuple[str, ...]
     oracles: tuple[str, ...]
     draw: Callable[[np.random.Generator], list[DrawnCase]]
@@ -61,7 +77,9 @@ class Definition:
         expected = self._outcomes(self.reference, drawn)
         cases = tuple(map(self._recorded, drawn, expected))
         known = self.mistakes if hints else {}
-        mistakes = (RecordedMistake(hint, self._outcomes(known[hint], drawn)) for hint in known)
+        mistakes = (
+            RecordedMistake(hint, self._outcomes(known[hint].source, drawn)) for hint in known
+        )
         return Suite(self.name, self.aspects, self.forbidden, cases, tuple(mistakes))
 
     def _check_aspects(self, drawn: Sequence[DrawnCase]) -> None:
@@ -86,7 +104,7 @@ class Definition:
         if bool(expected.error) != case.raises or not is_plain_data:
             found = expected.message or expected.value
             raise CourseError(f"{self.name}: on {case.label}, the reference gives {found}.")
+        rtol = self.tolerance.rtol if case.rtol is None else case.rtol
+        atol = self.tolerance.atol if case.atol is None else case.atol
         call = self._call(case)
-        return RecordedCase(
-            case.aspect, case.label, case.rtol, case.atol, case.measure, call, expected
-        )
+        return RecordedCase(case.aspect, case.label, rtol, atol, case.measure, call, expected)

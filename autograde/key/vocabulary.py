@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograde.errors import CourseError
-from autograde.key.definition import Definition, DrawnCase
+from autograde.key.definition import Definition, DrawnCase, Mistake, Tolerance
 from autograde.key.source import Function, encode_argument, renamed, text_of
 
 Array = NDArray[Any]
@@ -21,11 +21,13 @@ class Case:
     `label` completes the sentence "It fails on ...". An argument is plain data, a NumPy
     `Generator`, a named function, or a `functools.partial` of one with keyword arguments.
 
-    The result must be within `atol + rtol * |expected|` of the reference's. With `raises`, it must
-    raise what the reference raises. `via(f, *arguments)` makes the call in place of a plain
-    `f(*arguments)`, in the student's process. `measure(result, *arguments)` runs on the judge's
-    side and returns what to compare, for results that are right in more than one way. Both ship in
-    the student pack, so neither may contain a solution.
+    The result must be within `atol + rtol * |expected|` of the reference's. Both default to the
+    key's `TOLERANCE`. With `raises`, the call must raise what the reference raises.
+
+    `via(f, *arguments)` makes the call in place of a plain `f(*arguments)`, in the student's
+    process. `measure(result, *arguments)` runs on the judge's side and returns what to compare, for
+    results that are right in more than one way. Both ship in the student pack, so neither may
+    contain a solution.
     """
 
     def __init__(
@@ -34,8 +36,8 @@ class Case:
         label: str,
         *arguments: object,
         keywords: Mapping[str, object] | None = None,
-        rtol: float = 1e-6,
-        atol: float = 1e-9,
+        rtol: float | None = None,
+        atol: float | None = None,
         raises: bool = False,
         via: Function | None = None,
         measure: Function | None = None,
@@ -63,14 +65,16 @@ class Exercise:
         section: str,
         transfer: bool,
         forbidden: Sequence[str],
+        returns: Sequence[str] | Mapping[str, float] = (),
     ) -> None:
         self.name = reference.__name__
         self.aspects = {aspect: float(points) for aspect, points in aspects.items()}
         self.section, self.transfer, self.forbidden = section, transfer, list(forbidden)
+        self._returns = _shares(returns)
         self._parameters = list(inspect.signature(reference).parameters)
         self._text = text_of(reference)
         self._makers: list[Callable[[np.random.Generator], Iterable[Case]]] = []
-        self._mistakes: dict[str, str] = {}  # hint -> source
+        self._mistakes: dict[str, Mistake] = {}  # by hint
         self._alternatives: list[str] = []
         self._oracles: list[str] = []
 
@@ -82,8 +86,11 @@ class Exercise:
         self._makers.append(maker)
         return maker
 
-    def slip(self, hint: str, edits: Mapping[str, str]) -> None:
-        """A known mistake: the reference with each key of `edits` replaced by its value."""
+    def slip(self, hint: str, edits: Mapping[str, str], *, cost: float | None = None) -> None:
+        """A known mistake: the reference with each key of `edits` replaced by its value.
+
+        With partial credit, it costs the share `cost` of the exercise's points.
+        """
         head, colon, body = self._text.partition(":\n")
         for old, new in edits.items():
             if body.count(old) != 1:
@@ -92,13 +99,13 @@ class Exercise:
                     "reference, but an edit must match exactly once."
                 )
             body = body.replace(old, new)
-        self._add_mistake(hint, head + colon + body)
+        self._add_mistake(hint, head + colon + body, cost)
 
-    def mistake(self, hint: str) -> Callable[[F], F]:
+    def mistake(self, hint: str, *, cost: float | None = None) -> Callable[[F], F]:
         """Decorate a known mistake that is written out in full."""
 
         def register(function: F) -> F:
-            self._add_mistake(hint, text_of(function))
+            self._add_mistake(hint, text_of(function), cost)
             return function
 
         return register
@@ -113,13 +120,25 @@ class Exercise:
         self._oracles.append(renamed(text_of(function), self.name))
         return function
 
-    def _add_mistake(self, hint: str, text: str) -> None:
+    def _add_mistake(self, hint: str, text: str, cost: float | None) -> None:
         if hint in self._mistakes:
             raise CourseError(f"{self.name}: two mistakes share the hint {hint!r}.")
-        self._mistakes[hint] = renamed(text, self.name)
+        if cost is not None and not 0 < cost <= 1:
+            raise CourseError(f"{self.name}: a cost is a share of the points, above 0 and up to 1.")
+        self._mistakes[hint] = Mistake(renamed(text, self.name), cost)
 
     def _draw(self, rng: np.random.Generator) -> list[DrawnCase]:
         return [case._drawn for maker in self._makers for case in maker(rng)]
+
+
+def _shares(returns: Sequence[str] | Mapping[str, float]) -> dict[str, float]:
+    """Each result's share of the points."""
+    if isinstance(returns, str):
+        returns = [returns]
+    weights = returns if isinstance(returns, Mapping) else dict.fromkeys(returns, 1)
+    if min(weights.values(), default=1) <= 0:
+        raise CourseError("Each weight in `returns` must be above 0.")
+    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
 
 def exercise(
@@ -128,6 +147,7 @@ def exercise(
     section: str,
     transfer: bool = False,
     forbidden: Sequence[str] = (),
+    returns: Sequence[str] | Mapping[str, float] = (),
 ) -> Callable[[Function], Exercise]:
     """Decorate the reference solution, which has the name of the student's function.
 
@@ -136,11 +156,13 @@ def exercise(
     argument and some other aspect is earned. `section` is the part of the book that helps, as
     "08_logistic_regression#the-gradient". `forbidden` lists library functions that would do the
     exercise, each as its package followed by its last names: "scipy.expit", "lib.Gaussian.fit".
+    `returns` names the results of a function that returns several, in order and as the prompt
+    does. They count equally, unless it maps each name to a weight.
     """
-    return lambda reference: Exercise(reference, aspects, section, transfer, forbidden)
+    return lambda reference: Exercise(reference, aspects, section, transfer, forbidden, returns)
 
 
-def definition_of(described: Exercise) -> Definition:
+def definition_of(described: Exercise, tolerance: Tolerance) -> Definition:
     """All that a key has said about an exercise, for the rest of the grader."""
     return Definition(
         name=described.name,
@@ -150,6 +172,8 @@ def definition_of(described: Exercise) -> Definition:
         transfer=described.transfer,
         forbidden=tuple(described.forbidden),
         reference=renamed(described._text, described.name),
+        returns=described._returns,
+        tolerance=tolerance,
         mistakes=described._mistakes,
         alternatives=tuple(described._alternatives),
         oracles=tuple(described._oracles),

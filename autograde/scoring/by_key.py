@@ -109,4 +109,6 @@ def _scored_by(assignment: Assignment, name: str) -> list[object]:
     key = assignment.key
     exercise = key.exercises[name]
     cases = [vars(case) for case in (*key.hidden_cases(name), *key.visible_cases(name))]
-    return [exercise.aspects, exercise.forbidden, exercise.reference, exercise.mistakes, cases]
+    mistakes = {hint: vars(mistake) for hint, mistake in exercise.mistakes.items()}
+    described = [exercise.aspects, exercise.returns, exercise.forbidden, vars(exercise.tolerance)]
+    return [*described, exercise.reference, mistakes, cases]

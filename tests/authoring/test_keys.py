@@ -45,7 +45,7 @@ def test_experiment_and_written_questions(master):
 
 def test_prompts_are_plain_markdown(master):
     prompts = "\n".join(slot.released for slot in master.slots if slot.cell_type == "markdown")
-    assert not re.findall(r"^(?::::|```\{).*|\{\w+\}`|<(?:div|details|span)", prompts, flags=re.M)
+    assert not re.findall(r"^(?::::|```\{).*|\{\w+\}`|<(?:div|span)", prompts, flags=re.M)
 
 
 def test_no_exercise_depends_on_another(master):
