@@ -4,7 +4,7 @@ import runpy
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde.check.checks_file import Section, VisibleChecks
@@ -44,10 +44,11 @@ class Key:
             return self.exercises[exercise].suite(drawn)
 
     def hidden(self, exercise: str, seed: object = None, *, hints: bool = True) -> Suite:
-        """The known mistakes are run for `hints` only."""
-        drawn = self.hidden_cases(exercise, seed)
+        """The known mistakes are run only for `hints`, or if the score depends on them."""
+        drawn, credit = self.hidden_cases(exercise, seed), self.course.settings.partial_credit
         with _blaming(self.path):
-            return self.exercises[exercise].suite(drawn, hints)
+            suite = self.exercises[exercise].suite(drawn, hints or credit)
+        return replace(suite, partial_credit=credit)
 
     def sections(self, book_url: str) -> dict[str, Section]:
         """The section that helps with each exercise, in the book at `book_url`."""
@@ -60,7 +61,9 @@ class Key:
     def visible_checks(self) -> VisibleChecks:
         """What a notebook checks against, less the written questions, which the master has."""
         suites = {name: self.visible(name) for name in self.exercises}
-        return VisibleChecks(suites, self.sections(self.course.settings.book_url), written={})
+        settings = self.course.settings
+        seconds = settings.limits.seconds_per_step / HIDDEN_DRAWS
+        return VisibleChecks(suites, self.sections(settings.book_url), {}, seconds)
 
 
 def load_key(course: Course, name: str) -> Key:

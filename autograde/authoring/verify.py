@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from autograde.assignment.load import Assignment
 from autograde.assignment.master import Slot
-from autograde.check.borrowed import Code
-from autograde.check.judge import Verdict, judge
+from autograde.check.judge import judge
 from autograde.check.suite import Outcome, Suite
+from autograde.check.verdict import Verdict
 from autograde.course import book
 from autograde.key.definition import Definition
 from autograde.key.source import attempt
@@ -22,8 +22,7 @@ class _Flaw(NamedTuple):
 
 def grade_source(suite: Suite, source: str) -> Verdict:
     """The verdict on trusted source text, run in this process."""
-    borrowed = Code(["import lib, numpy as np", source]).borrowed(suite.name, suite.forbidden)
-    return judge(suite, attempt(source, suite.name, suite.calls), borrowed)
+    return judge(suite, attempt(source, suite.name, suite.calls, suite.forbidden))
 
 
 def problems(assignment: Assignment, name: str, seeds: int = 3) -> list[str]:
@@ -52,7 +51,7 @@ def _harsh(exercise: Definition, slot: Slot, suite: Suite) -> Iterator[_Flaw]:
     for label, source in correct.items():
         verdict = grade_source(suite, source)
         if not verdict.passed:
-            yield _Flaw(f"{label} loses points", f"{verdict.problem}\n{verdict.example}")
+            yield _Flaw(f"{label} loses points", "\n".join([*verdict.advice, verdict.example]))
     for source in exercise.oracles:
         verdict = judge(suite, attempt(source, exercise.name, suite.calls))
         if not next(iter(verdict.earned.values())):
@@ -70,7 +69,7 @@ def _lenient(exercise: Definition, slot: Slot, suite: Suite) -> Iterator[_Flaw]:
         if verdict.passed:
             yield _Flaw(f"{mistake} is not caught")
         elif verdict.hints != [hint]:
-            yield _Flaw(f"{mistake} is taken for another", f"{verdict.hints or verdict.problem}")
+            yield _Flaw(f"{mistake} is taken for another", f"{verdict.advice}")
 
 
 def _fooled_by_parrots(exercise: Definition, visible: Suite, hidden: Suite) -> Iterator[_Flaw]:

@@ -1,119 +1,132 @@
-"""Find an answer that hands its work to a library.
+"""Notice an answer that hands its work to a library, by watching the calls that it makes.
 
-This reads the code and runs none of it, so nothing that the student's process does can hide a call.
-It follows imports, aliases and the student's own helpers, but not names assembled at run time.
+What a library does on its own is not held against the student: an allowed function may well use a
+forbidden one.
 """
 
-import ast
-import re
-import unicodedata
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+import dis
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from types import CodeType, FrameType, ModuleType
+from typing import Any
+
+import numpy as np
 
 Chain = tuple[str, ...]  # a dotted name, such as ("scipy", "special", "expit")
-Bindings = dict[str, list[Chain | ast.AST]]
+Tracer = Callable[[FrameType, str, Any], Any]
 
-_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
-_BINDING = (*_DEFINITIONS, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
-_NAMING = (*_BINDING, ast.Name, ast.Attribute, ast.Call, ast.arg)
+_UFUNCS_LIVE_IN = ("numpy", "scipy.special")
+_DEPTH = 4  # of attributes and containers, in the search for a ufunc
 
 
-class Code:
-    """The top-level names of a notebook. A later statement replaces an earlier one's binding."""
+class Watch:
+    """A pattern such as "scipy.expit" matches any function of that package whose dotted name has
+    the other parts in order, here `scipy.special.expit`. "sklearn" matches all of a package.
+    """
 
-    def __init__(self, sources: Iterable[str] = ()) -> None:
-        self.names: Bindings = {}
-        self._words: set[str] = set()  # a name that occurs nowhere needs no search
-        for source in sources:
-            self.add(source)
+    def __init__(self, forbidden: Sequence[str]) -> None:
+        self.found = ""  # the first forbidden function that was called
+        self._patterns = [tuple(pattern.split(".")) for pattern in forbidden]
+        self._packages = {pattern[0] for pattern in self._patterns}
+        self._libraries = self._packages | {"lib", "scipy"}
+        self._seen: set[CodeType] = set()
 
-    def add(self, source: str) -> None:
-        """Take in one more cell or statement. What does not parse binds nothing."""
+    @contextmanager
+    def over(self, function: object) -> Iterator[None]:
+        """Watch the calls in the block, which is about to call `function`."""
+        if not self._patterns:
+            yield
+            return
+        self._look_for_ufuncs([function], frozenset())
+        previous = sys.gettrace()
+        sys.settrace(self._on_call)
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                statements = ast.parse(source).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return
-        self._words.update(re.findall(r"\w+", unicodedata.normalize("NFKC", source)))
-        for statement in statements:
-            nodes = [statement] if isinstance(statement, _DEFINITIONS) else ast.walk(statement)
-            bound = _bindings(nodes)
-            stars = self.names.get("*", []) + bound.pop("*", [])
-            self.names.update(bound, **{"*": stars})
+            yield
+        finally:
+            sys.settrace(previous)
 
-    def borrowed(self, function: str, forbidden: Sequence[str]) -> str | None:
-        """A forbidden name that `function` uses, if there is one.
+    def _on_call(self, frame: FrameType, event: str, argument: Any) -> Tracer | None:
+        package = _package(frame)
+        if package in self._packages and self._is_students_call(frame):
+            self._note(_chain(frame))
+        if package in self._libraries or package == "numpy" or frame.f_code in self._seen:
+            return None
+        self._seen.add(frame.f_code)
+        frame.f_trace_lines = False
+        return self._on_return
 
-        A pattern such as "scipy.expit" matches any dotted name that starts in that package and has
-        the other parts in order, here `scipy.special.expit`. "sklearn" matches all of a package.
-        """
-        patterns = [pattern.split(".") for pattern in forbidden]
-        patterns = [pattern for pattern in patterns if self._words.issuperset(pattern)]
-        for chain in self._reach(function) if patterns else ():
-            for package, *parts in patterns:
-                rest = iter(chain[1:])
-                if chain[0] == package and all(part in rest for part in parts):
-                    return ".".join(chain[: len(chain) - len(list(rest))] if parts else chain)
-        return None
+    def _is_students_call(self, frame: FrameType) -> bool:
+        """A nested function is a decorator's wrapper, and passes on the call that it was given."""
+        caller = frame.f_back
+        while caller and _package(caller) in self._libraries:
+            if "<locals>" not in caller.f_code.co_qualname:
+                return False
+            caller = caller.f_back
+        return frame.f_code.co_name != "<module>"
 
-    def _reach(self, function: str) -> Iterator[Chain]:
-        """Every imported name that the function, or anything that it uses, refers to."""
-        queue, seen = [function], {function}
-        while queue:
-            for value in self.names.get(queue.pop(), []):
-                if isinstance(value, tuple):
-                    yield value
-                    continue
-                nodes = [node for node in ast.walk(value) if isinstance(node, _NAMING)]
-                local = _bindings(n for n in nodes if isinstance(n, _BINDING) and n is not value)
-                for node in nodes:
-                    if isinstance(node, ast.arg):
-                        local.setdefault(node.arg, [])
-                    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                        local.setdefault(node.id, [])
-                for node in nodes:
-                    yield from self._chains(node, local)
-                    if isinstance(node, ast.Name) and node.id not in local.keys() | seen:
-                        seen.add(node.id)
-                        queue.append(node.id)
+    def _on_return(self, frame: FrameType, event: str, argument: Any) -> Tracer:
+        """A ufunc is called without a trace, so it counts if a running function reaches for it."""
+        variables, attributes = _names_loaded(frame.f_code)
+        scope = {name: frame.f_globals.get(name) for name in variables} | dict(frame.f_locals)
+        self._look_for_ufuncs([scope[name] for name in variables], attributes)
+        return self._on_return
 
-    def _chains(self, node: ast.AST, local: Bindings, depth: int = 0) -> Iterator[Chain]:
-        tail: Chain = ()
-        while isinstance(node, ast.Attribute | ast.Call):
-            if isinstance(node, ast.Attribute):
-                tail, node = (node.attr, *tail), node.value
-            elif getattr(node.func, "id", "") == "getattr" and len(node.args) > 1:
-                tail, node = (str(getattr(node.args[1], "value", "")), *tail), node.args[0]
-            else:
-                node = node.func
-        if not isinstance(node, ast.Name) or depth > 3:
-            return
-        if node.id not in local and node.id not in self.names:
-            stars = self.names.get("*", [])
-            yield from ((*star, node.id, *tail) for star in stars if isinstance(star, tuple))
-        for value in local.get(node.id, self.names.get(node.id, []))[:5]:
-            heads = [value] if isinstance(value, tuple) else self._chains(value, local, depth + 1)
-            yield from ((*head, *tail) for head in heads)
+    def _look_for_ufuncs(self, values: Iterable[object], attributes: frozenset[str]) -> None:
+        for _ in range(_DEPTH):
+            values = list(values)
+            for ufunc in (value for value in values if isinstance(value, np.ufunc)):
+                for home in _UFUNCS_LIVE_IN:
+                    if getattr(sys.modules.get(home), ufunc.__name__, None) is ufunc:
+                        self._note((*home.split("."), ufunc.__name__))
+            values = [inner for value in values for inner in _inside(value, attributes)]
+
+    def _note(self, chain: Chain) -> None:
+        for package, *parts in self._patterns if not self.found else ():
+            rest = iter(chain[1:])
+            if chain[0] == package and all(part in rest for part in parts):
+                self.found = ".".join(part for part in chain if not part.startswith(("_", "<")))
 
 
-def _bindings(nodes: Iterable[ast.AST]) -> Bindings:
-    found: Bindings = {}
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                chain = tuple(alias.name.split("."))
-                name, chain = (alias.asname, chain) if alias.asname else (chain[0], chain[:1])
-                found.setdefault(name, []).append(chain)
-        elif isinstance(node, ast.ImportFrom):
-            module = tuple((node.module or "").split("."))
-            for alias in node.names:
-                chain = module if alias.name == "*" else (*module, alias.name)
-                found.setdefault(alias.asname or alias.name, []).append(chain)
-        elif isinstance(node, _DEFINITIONS):
-            found.setdefault(node.name, []).append(node)
-        elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                if isinstance(target, ast.Name):
-                    found.setdefault(target.id, []).append(node.value)
-    return found
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
+def _chain(frame: FrameType) -> Chain:
+    """A method goes by the class that it was called on, and a SciPy distribution by its name."""
+    code, module = frame.f_code, tuple(frame.f_globals["__name__"].split("."))
+    first = code.co_varnames[0] if code.co_argcount else ""
+    if first not in ("self", "cls"):
+        return (*module, *code.co_qualname.split("."))
+    owner = frame.f_locals.get(first)
+    if first == "self":
+        owner = type(getattr(owner, "__dict__", {}).get("dist", owner))
+    name = getattr(owner, "__name__", "").removesuffix("_gen").removesuffix("_frozen")
+    return (*module, name, code.co_name)
+
+
+@lru_cache(maxsize=1024)
+def _names_loaded(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
+    """The variables that the code reads, and the words that may name an attribute."""
+    variables, attributes = set[str](), set[str]()
+    for step in dis.get_instructions(code):
+        words = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        words = tuple(word for word in words if isinstance(word, str))
+        if step.opname.startswith(("LOAD_ATTR", "LOAD_METHOD", "LOAD_CONST")):
+            attributes.update(words)
+        elif "LOAD_" in step.opname:
+            variables.update(words)
+    return frozenset(variables), frozenset(attributes)
+
+
+def _inside(value: object, attributes: frozenset[str]) -> list[object]:
+    if isinstance(value, ModuleType | type):
+        return [vars(value)[name] for name in attributes if name in vars(value)]
+    if isinstance(value, dict):
+        return [value[name] for name in attributes if name in value]
+    if isinstance(value, list | tuple):
+        return list(value[:20])
+    if isinstance(value, partial):
+        return [value.func]
+    return [value.pyfunc] if isinstance(value, np.vectorize) else []

@@ -2,19 +2,23 @@
 
 import json
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from autograde.check import checks_file, panel
-from autograde.check.borrowed import Code
 from autograde.check.checks_file import CannotCheck, VisibleChecks
-from autograde.check.judge import Verdict, judge
+from autograde.check.examine import capture
+from autograde.check.examine.apart import examine_apart
+from autograde.check.judge import judge
+from autograde.check.kernel import Namespace, is_own, probe_with_care, why_not_ready
+from autograde.check.listing import Listing
 from autograde.check.probe import probe
-from autograde.check.suite import Suite
-
-Namespace = Mapping[str, Any]
+from autograde.check.suite import STOPPED, Outcome, Suite
+from autograde.check.verdict import Verdict
+from autograde.check.words import in_code, joined
 
 
 class SuiteSource(Protocol):
@@ -28,33 +32,31 @@ class SuiteSource(Protocol):
     def hidden(self, exercise: str, *, hints: bool) -> Suite: ...
 
 
+@dataclass(frozen=True)
+class _Checked:
+    """An exercise as it stood when its check ran."""
+
+    function: object
+    passed: bool
+
+
 class Checker:
     """Checks the exercises of one assignment against the results recorded beside its notebook."""
 
     def __init__(self, assignment: str) -> None:
         self._assignment = assignment
         self._folder = Path.cwd()
+        self._checked: dict[str, _Checked] = {}
 
     def __call__(self, exercise: str) -> object:
         """Check one function on the visible cases. Use it as the last line of a cell."""
         namespace = sys._getframe(1).f_globals
-
-        def make_panel() -> panel.Panel:
-            verdict = _verdict(self._visible.suites[exercise], namespace)
-            return panel.exercise(exercise, verdict, self._visible.sections[exercise])
-
-        return _WhenShown(make_panel)
+        return _WhenShown(lambda: self._exercise_panel(exercise, namespace))
 
     def summary(self) -> object:
-        """Check every function, and say whether the notebook is ready to hand in."""
+        """Say whether the notebook is ready to hand in."""
         namespace = sys._getframe(1).f_globals
-
-        def make_panel() -> panel.Panel:
-            suites = self._visible.suites
-            verdicts = {name: _verdict(suite, namespace) for name, suite in suites.items()}
-            return panel.summary(verdicts, self._written(namespace))
-
-        return _WhenShown(make_panel)
+        return _WhenShown(lambda: self._summary_panel(namespace))
 
     def hidden(self, exercise: str) -> float:
         """The points on the hidden cases. It needs the key, so it works in a course folder only.
@@ -64,8 +66,49 @@ class Checker:
         from IPython.utils.capture import capture_output  # the visible checks do without IPython
 
         suite = self._key.hidden(exercise, hints=False)
+        namespace = sys._getframe(1).f_globals
         with capture_output():  # what the function prints would give away the hidden inputs
-            return _verdict(suite, sys._getframe(1).f_globals).score
+            return judge(suite, probe(namespace, exercise, suite.calls, suite.forbidden)).score
+
+    def _exercise_panel(self, name: str, namespace: Namespace) -> panel.Panel:
+        suite = self._suite(name)
+        self._checked.pop(name, None)
+        if obstacle := why_not_ready(namespace, name):
+            return panel.not_checked(name, obstacle)
+        outcomes = probe_with_care(suite, namespace, self._visible.seconds)
+        verdict = judge(suite, outcomes)
+        # The grader comes back at the end to a blank, and to an answer that lacks a name.
+        if verdict.attempted and not any("NameError" in outcome.error for outcome in outcomes):
+            self._checked[name] = _Checked(namespace[name], verdict.passed)
+        if verdict.is_borrowed and not is_own(namespace[name], namespace):
+            advice = "If you have written your own, an import has replaced it: run its cell again."
+            verdict = replace(verdict, problem=f"{verdict.problem} {advice}")
+        verdict, listings = _examined(verdict, suite, outcomes, namespace)
+        return panel.exercise(name, verdict, listings, self._visible.sections[name])
+
+    def _summary_panel(self, namespace: Namespace) -> panel.Panel:
+        """The grader's rule: a function counts as it stands when its check runs."""
+        passed, rewritten = {}, []
+        for name, suite in self._visible.suites.items():
+            now = namespace.get(name)
+            if checked := self._checked.get(name):
+                passed[name] = checked.passed
+                if is_own(now, namespace) and _code(now) != _code(checked.function):
+                    rewritten.append(name)
+            else:
+                outcomes = probe_with_care(suite, namespace, self._visible.seconds)
+                passed[name] = judge(suite, outcomes).passed
+        return panel.summary(passed, rewritten, self._written(namespace))
+
+    def _suite(self, name: str) -> Suite:
+        suites = self._visible.suites
+        if not isinstance(name, str) or name not in suites:
+            example = f'check("{next(iter(suites))}")'
+            raise CannotCheck(
+                f"There is no such exercise. Give its name in quotes, as in {example}. "
+                f"This assignment has {joined(map(in_code, suites))}."
+            )
+        return suites[name]
 
     @cached_property
     def _key(self) -> SuiteSource:
@@ -94,11 +137,25 @@ class Checker:
         }
 
 
-def _verdict(suite: Suite, namespace: Namespace) -> Verdict:
-    """Probe and judge a function that lives in this kernel."""
-    history = namespace.get("_ih", [])
-    borrowed = Code(history).borrowed(suite.name, suite.forbidden)
-    return judge(suite, probe(namespace, suite.name, suite.calls), borrowed)
+def _examined(
+    verdict: Verdict, suite: Suite, outcomes: list[Outcome], namespace: Namespace
+) -> tuple[Verdict, list[Listing]]:
+    """The verdict with what the student's code shows, and the functions with a marked line."""
+    program = capture(namespace, suite.name) if verdict.is_mistaken else None
+    if program is None:
+        return verdict, []
+    was_stopped = outcomes[0].error == (STOPPED,)
+    finding = examine_apart(program, replace(suite, mistakes=()), was_stopped)
+    listings = []
+    for name in dict.fromkeys(mark.function for mark in finding.marks):
+        first = program.first_lines[name]
+        lines = [first + mark.line - 1 for mark in finding.marks if mark.function == name]
+        listings.append(Listing(program.sources[name], lines, first))
+    return replace(verdict, clues=[*verdict.clues, *finding.sentences]), listings
+
+
+def _code(function: object) -> object:
+    return getattr(function, "__code__", function)
 
 
 def _saved_texts(notebook: Path) -> dict[str, str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograde.check.suite import Suite
 
 FORMAT = 1
+_SECONDS = 10 / 3  # in a file that states no limit
 
 
 class CannotCheck(Exception):
@@ -27,6 +28,9 @@ class VisibleChecks:
     suites: Mapping[str, Suite]  # by exercise
     sections: Mapping[str, Section]  # by exercise
     written: Mapping[str, str]  # by cell id: the text of each written answer, as released
+    seconds: float = (
+        _SECONDS  # of CPU time for one exercise's cases, in step with the grader's limit
+    )
 
 
 def file_name(assignment: str) -> str:
@@ -39,6 +43,7 @@ def dump(checks: VisibleChecks) -> bytes:
         for name, suite in checks.suites.items()
     }
     document = {"format": FORMAT, "exercises": exercises, "written": checks.written}
+    document["seconds"] = checks.seconds
     return json.dumps(document, separators=(",", ":")).encode()
 
 
@@ -57,4 +62,5 @@ def read(path: Path) -> VisibleChecks:
         suites={name: Suite.from_json(data) for name, data in exercises.items()},
         sections={name: Section(**data["section"]) for name, data in exercises.items()},
         written=document["written"],
+        seconds=document.get("seconds", _SECONDS),
     )

@@ -30,6 +30,24 @@ def difference(expected: Any, got: Any, rtol: float, atol: float) -> str | None:
     return None
 
 
+def numbers(value: Any) -> Any:
+    """`value` as an array of floats, or None if it is not a block of real numbers."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return None
+    return array.astype(float) if array.dtype.kind in "biuf" else None
+
+
+def entries(value: Any) -> Any:
+    """Every number in `value`, however it is nested, as a flat array."""
+    if (array := numbers(value)) is not None:
+        return array.ravel()
+    items = list(value.values()) if isinstance(value, dict) else value
+    inner = map(entries, items) if isinstance(items, list | tuple) else ()
+    return np.concatenate([np.empty(0), *inner])
+
+
 def _numeric_difference(expected: Any, got: Any, rtol: float, atol: float) -> str | None:
     if isinstance(got, float) and expected.ndim == 0 and abs(got - float(expected)) <= atol:
         return None

@@ -2,13 +2,15 @@
 
 import html
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
 
 from autograde.check.checks_file import Section
-from autograde.check.judge import Verdict
+from autograde.check.listing import Listing
+from autograde.check.verdict import Verdict
+from autograde.check.words import in_code, joined
 
 
 @dataclass(frozen=True)
@@ -25,23 +27,30 @@ def prose(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
 
 
-def exercise(name: str, verdict: Verdict, section: Section) -> Panel:
+def exercise(name: str, verdict: Verdict, listings: Sequence[Listing], section: Section) -> Panel:
     """The result of one check."""
-    if verdict.passed:
-        title = f"`{name}` passes its check."
-    else:
-        title = f"`{name}` is not right yet." if verdict.attempted else f"`{name}` is still to do."
-    earned = verdict.earned if verdict.attempted else {}
-    rows = {aspect: points > 0 for aspect, points in earned.items() if aspect != verdict.moot}
-    advice = [*(f"Hint: {hint}" for hint in verdict.hints), verdict.problem]
-    reading = section if verdict.attempted and not verdict.passed else None
     complaint = "" if verdict.passed else f"{name} does not pass its check."
-    return _panel(title, rows, advice, complaint, verdict.example, reading)
+    if not verdict.attempted:
+        to_do = f"{verdict.problem} If you have written it since, run the cell above again."
+        return _Content(f"`{name}` is still to do.", advice=[to_do]).panel(complaint)
+    rows = {a: points > 0 for a, points in verdict.earned.items() if a != verdict.moot}
+    if verdict.passed:
+        return _Content(f"`{name}` passes its check.", rows).panel(complaint)
+    advice = [*(f"Hint: {hint}" for hint in verdict.hints), *verdict.clues]
+    title, case = f"`{name}` is not right yet.", (verdict.problem, verdict.example)
+    return _Content(title, rows, advice, listings, *case, section).panel(complaint)
 
 
-def summary(verdicts: Mapping[str, Verdict], written: Mapping[str, bool | None]) -> Panel:
-    """The state of the whole notebook."""
-    rows = {f"`{name}`": verdict.passed for name, verdict in verdicts.items()}
+def not_checked(name: str, obstacle: str) -> Panel:
+    content = _Content(f"`{name}` has not been checked.", advice=[obstacle])
+    return content.panel(f"{name} has not been checked.")
+
+
+def summary(
+    passed: Mapping[str, bool], rewritten: Sequence[str], written: Mapping[str, bool | None]
+) -> Panel:
+    """The state of the whole notebook. `rewritten` functions have changed since their checks."""
+    rows = {f"`{name}`": has_passed for name, has_passed in passed.items()}
     rows |= {
         f"written answer: {n.replace('_', ' ')}": v for n, v in written.items() if v is not None
     }
@@ -51,32 +60,51 @@ def summary(verdicts: Mapping[str, Verdict], written: Mapping[str, bool | None])
         "Written answers are read from the saved file, so save before you run this cell."
         if None not in written.values()
         else "Your written answers were not found in the saved file. Check them yourself.",
-        "The grader uses other inputs of the same kinds. Unfinished work can still earn points.",
+        "The grader runs your notebook from top to bottom, on other inputs of the same kinds. "
+        "Unfinished work can still earn points.",
     ]
-    return _panel(title, rows, advice, "The notebook is not finished." if left else "")
+    if rewritten:
+        advice.insert(
+            0,
+            f"You defined {joined(map(in_code, rewritten))} again after the check had run. What "
+            "counts is the version above the check, so put your final one there and run the check.",
+        )
+    return _Content(title, rows, advice).panel("The notebook is not finished." if left else "")
 
 
-def _panel(
-    title: str,
-    rows: Mapping[str, bool],
-    advice: list[str],
-    complaint: str,
-    example: str = "",
-    reading: Section | None = None,
-) -> Panel:
-    lines = [f"{'✓' if done else '✗'} {label}" for label, done in rows.items()]
-    advice = [sentence for sentence in advice if sentence]
-    link = ""
-    if reading:
-        link = html.escape(reading.title)
-        if reading.url:
-            link = f'<a href="{html.escape(reading.url)}">{link}</a>'
-    page = Template(Path(__file__).with_name("panel.html").read_text(encoding="utf-8")).substitute(
-        state="open" if complaint else "done",
-        title=prose(title),
-        rows="".join(f"<li>{prose(line)}</li>" for line in lines),
-        advice="".join(f"<p>{prose(sentence)}</p>" for sentence in advice),
-        example=html.escape(example),
-        reading=link and f"In the book: {link}",
-    )
-    return Panel(page, "\n".join([title, *lines, *advice, example]).strip(), complaint)
+@dataclass(frozen=True)
+class _Content:
+    """The parts of a panel, from top to bottom."""
+
+    title: str
+    rows: Mapping[str, bool] = field(default_factory=dict)
+    advice: Sequence[str] = ()
+    listings: Sequence[Listing] = ()
+    problem: str = ""
+    example: str = ""
+    reading: Section | None = None
+
+    def panel(self, complaint: str) -> Panel:
+        lines = [f"{'✓' if done else '✗'} {label}" for label, done in self.rows.items()]
+        template = Template(Path(__file__).with_name("panel.html").read_text(encoding="utf-8"))
+        page = template.substitute(
+            state="open" if complaint else "done",
+            title=prose(self.title),
+            rows="".join(f"<li>{prose(line)}</li>" for line in lines),
+            advice="".join(f"<p>{prose(sentence)}</p>" for sentence in self.advice),
+            code="\n\n".join(listing.html() for listing in self.listings),
+            problem=prose(self.problem),
+            example=html.escape(self.example),
+            reading=self._link(),
+        )
+        code = [listing.text() for listing in self.listings]
+        text = [self.title, *lines, *self.advice, *code, self.problem, self.example]
+        return Panel(page, "\n".join(filter(None, text)), complaint)
+
+    def _link(self) -> str:
+        if not self.reading:
+            return ""
+        link = html.escape(self.reading.title)
+        if self.reading.url:
+            link = f'<a href="{html.escape(self.reading.url)}">{link}</a>'
+        return f"In the book: {link}"

@@ -24,7 +24,7 @@ def encode(value: object) -> Encoded:
 
     def walk(value: Any, depth: int) -> Any:
         nonlocal budget
-        budget -= value.size if isinstance(value, np.ndarray) else 10
+        budget -= value.size + 1 if isinstance(value, np.ndarray) else 1
         if budget < 0 or depth > 10:
             raise OverflowError
         if isinstance(value, Other):

@@ -6,7 +6,7 @@ Every value in them is encoded by `plain.encode`, so they pass between processes
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograde.check.plain import Encoded
@@ -39,18 +39,26 @@ class Outcome:
     error: tuple[str, ...] = ()  # the exception's class, then its bases
     message: str = ""
     changed: tuple[str, ...] = ()  # the arguments that it altered
+    mishap: str = ""  # its last floating-point error, such as "invalid value in multiply"
+    borrowed: str = ""  # a forbidden function that it called
 
     def to_json(self) -> dict[str, Any]:
+        result: dict[str, Any] = {"value": self.value}
         if self.error:
-            return {"error": self.error, "message": self.message, "changed": self.changed}
-        return {"value": self.value, "changed": self.changed}
+            result = {"error": self.error, "message": self.message}
+        rare = {"mishap": self.mishap, "borrowed": self.borrowed}
+        return result | {"changed": self.changed} | {key: rare[key] for key in rare if rare[key]}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Outcome:
-        changed = tuple(data["changed"])
-        if "error" in data:
-            return cls(error=tuple(data["error"]), message=data["message"], changed=changed)
-        return cls(data["value"], changed=changed)
+        return cls(
+            value=data.get("value"),
+            error=tuple(data.get("error", ())),
+            message=data.get("message", ""),
+            changed=tuple(data["changed"]),
+            mishap=data.get("mishap", ""),
+            borrowed=data.get("borrowed", ""),
+        )
 
 
 def failure(kind: str, message: str) -> Outcome:
@@ -100,6 +108,7 @@ class RecordedMistake:
 
     hint: str
     outcomes: tuple[Outcome, ...]
+    cost: float | None = None  # a share of the points. It is no part of the visible checks.
 
     def to_json(self) -> dict[str, Any]:
         return {"hint": self.hint, "outcomes": [outcome.to_json() for outcome in self.outcomes]}
@@ -118,6 +127,18 @@ class Suite:
     forbidden: tuple[str, ...]
     cases: tuple[RecordedCase, ...]
     mistakes: tuple[RecordedMistake, ...]
+    returns: Mapping[str, float] = field(default_factory=dict)  # each result's share, by name
+    partial_credit: bool = False  # for hidden cases only
+
+    @property
+    def ordinary(self) -> str:
+        """The aspect whose cases have nothing special about them."""
+        return next(aspect for aspect in self.aspects if aspect != UNCHANGED)
+
+    @property
+    def parts(self) -> Mapping[str, float]:
+        """The results that earn a share each. A result without a name is called ""."""
+        return self.returns or {"": 1.0}
 
     @property
     def calls(self) -> list[Call]:
@@ -130,6 +151,7 @@ class Suite:
             "forbidden": self.forbidden,
             "cases": [case.to_json() for case in self.cases],
             "mistakes": [mistake.to_json() for mistake in self.mistakes],
+            "returns": self.returns,
         }
 
     @classmethod
@@ -140,4 +162,5 @@ class Suite:
             forbidden=tuple(data["forbidden"]),
             cases=tuple(map(RecordedCase.from_json, data["cases"])),
             mistakes=tuple(map(RecordedMistake.from_json, data["mistakes"])),
+            returns=data.get("returns", {}),
         )

@@ -12,7 +12,7 @@ from autograde.course import Course
 from autograde.errors import CourseError
 from autograde.lms.identity import Appearance, Identity
 from autograde.lms.origin import Person
-from autograde.publish.refresh import grades_path, refresh
+from autograde.publish.refresh import details_path, grades_path, refresh
 from autograde.record import database, forgetting, gradebook
 from autograde.record.lock import locked
 from autograde.record.people import class_list
@@ -112,6 +112,7 @@ def _rewrite_outputs(course: Course, book: api.Gradebook) -> None:
     for name in course.names():
         outputs.report_path(course, name).unlink(missing_ok=True)
         grades_path(course, name).unlink(missing_ok=True)
+        details_path(course, name).unlink(missing_ok=True)
     for record in term.graded_records(course, book):
         grades = refresh(record)
         if record.assignment.name in reported:

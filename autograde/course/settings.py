@@ -75,6 +75,7 @@ class Settings(_Table):
     book_url: str = Field(default="", pattern=r"^(https?://\S+)?$")
     published: Literal["all"] | list[str] = "all"
     timezone: str = "UTC"
+    partial_credit: bool = False
     count_drafts: bool = False
     same_person: list[list[str]] = []
     late: Late = Late()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autograde.check.judge import measured
 from autograde.check.plain import Encoded
 from autograde.check.suite import UNCHANGED, Call, Outcome, RecordedCase, RecordedMistake, Suite
+from autograde.check.trial import measured
 from autograde.errors import CourseError
 from autograde.key.source import attempt
 
@@ -77,10 +77,11 @@ class Definition:
         expected = self._outcomes(self.reference, drawn)
         cases = tuple(map(self._recorded, drawn, expected))
         known = self.mistakes if hints else {}
-        mistakes = (
-            RecordedMistake(hint, self._outcomes(known[hint].source, drawn)) for hint in known
+        mistakes = tuple(
+            RecordedMistake(hint, self._outcomes(mistake.source, drawn), mistake.cost)
+            for hint, mistake in known.items()
         )
-        return Suite(self.name, self.aspects, self.forbidden, cases, tuple(mistakes))
+        return Suite(self.name, self.aspects, self.forbidden, cases, mistakes, self.returns)
 
     def _check_aspects(self, drawn: Sequence[DrawnCase]) -> None:
         if not drawn or {case.aspect for case in drawn} != set(self.aspects) - {UNCHANGED}:

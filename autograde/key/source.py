@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from autograde.check.examine.program import remember
 from autograde.check.plain import Encoded, encode
 from autograde.check.probe import probe
 from autograde.check.suite import Call, Outcome
@@ -52,10 +53,17 @@ def encode_argument(value: Any) -> Encoded:
     return encode(value)
 
 
-def attempt(source: str, name: str, calls: Sequence[Call]) -> list[Outcome]:
+def attempt(
+    source: str, name: str, calls: Sequence[Call], forbidden: Sequence[str] = ()
+) -> list[Outcome]:
     """Probe trusted source text in this process."""
+    return probe(executed(source), name, calls, forbidden)
+
+
+def executed(source: str) -> dict[str, Any]:
+    """The names that trusted source text defines, beside `np` and `lib`."""
     import lib  # slow to import, and a key that is only loaded does not need it
 
     namespace: dict[str, Any] = {"np": np, "lib": lib}
-    exec(compile(source, "<key>", "exec"), namespace)
-    return probe(namespace, name, calls)
+    exec(compile(source, remember(source, "<key>"), "exec"), namespace)
+    return namespace

@@ -5,6 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from autograde.check.listing import Listing
 from autograde.check.panel import prose
 from autograde.wording import counted
 
@@ -17,6 +18,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters["prose"] = lambda text: Markup(prose(text))
+_templates.filters["listing"] = lambda code, marked: Markup(Listing(code, marked).html())
 _templates.filters["counted"] = counted
 _templates.filters["number"] = lambda value: f"{round(value, 2):g}"
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from autograde.course import Course
+from autograde.publish.details import write_details
 from autograde.publish.feedback import write_feedback
 from autograde.publish.grades import Grades, grades_of
 from autograde.publish.table import GradeRow, grade_row, write_csv
@@ -10,7 +11,7 @@ from autograde.record.record import Record
 
 
 def refresh(record: Record) -> Grades:
-    """Work out the grades, and write the feedback, the CSV and the gradebook's penalties."""
+    """Work out the grades, and write their files, the feedback and the gradebook's penalties."""
     assignment, grades = record.assignment, grades_of(record)
     write_feedback(assignment, grades.rows)
     record.gradebook.set_penalties({grade.student: grade.penalty for grade in grades.rows})
@@ -19,8 +20,13 @@ def refresh(record: Record) -> Grades:
         GradeRow._fields,
         map(grade_row, grades.rows),
     )
+    write_details(details_path(assignment.course, assignment.name), grades)
     return grades
 
 
 def grades_path(course: Course, name: str) -> Path:
     return course.classroom / "grades" / f"{name}.csv"
+
+
+def details_path(course: Course, name: str) -> Path:
+    return course.classroom / "grades" / f"{name}.json"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from autograde.check.judge import Verdict
+from autograde.check.verdict import Verdict
 from autograde.intake.work import Note, Work
 from autograde.lms import exchange
 from autograde.lms.origin import Origin

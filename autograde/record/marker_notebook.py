@@ -2,11 +2,13 @@
 
 import json
 import re
+import textwrap
 from collections import defaultdict
 from typing import Any
 
 from autograde.assignment import markers
-from autograde.assignment.master import Master, Slot
+from autograde.assignment.master import Master
+from autograde.check.verdict import Verdict
 from autograde.repair import Laid
 from autograde.scoring.scored import Scored
 
@@ -19,7 +21,9 @@ def marker_notebook(master: Master, scored: Scored) -> str:
     for index, laid in enumerate(scored.repaired.cells):
         cells.append(_cell(laid, outputs[index]))
         if laid.slot and laid.slot.kind == "written":
-            cells.append(_rubric(laid.slot))
+            cells.append(_for_the_marker("\n".join(markers.solutions(laid.slot.source))))
+        elif laid.slot and laid.slot.kind == "test":
+            cells += _suggestion(scored.verdicts[laid.slot.exercises[0]])
     document = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 4}
     return json.dumps(document)
 
@@ -41,7 +45,7 @@ def _text_of_step(scored: Scored, index: int) -> str:
     step, transcript = scored.job.steps[index], scored.transcript
     if step.kind == "probe":
         verdict = scored.verdicts[step.text]
-        lines = [f"{verdict.score:g} of {verdict.maximum:g}", *verdict.hints, verdict.problem]
+        lines = [f"{verdict.score:g} of {verdict.maximum:g}", verdict.credit, *verdict.advice]
     else:
         sources = transcript.printed, transcript.errors, transcript.stopped
         lines = [source.get(index, "") for source in sources]
@@ -60,9 +64,17 @@ def _cell(laid: Laid, outputs: list[Json]) -> Json:
     return cell
 
 
-def _rubric(slot: Slot) -> Json:
+def _suggestion(verdict: Verdict) -> list[Json]:
+    """The student's text stands in an indented block, and cannot close the region around it."""
+    if not verdict.suggestion:
+        return []
+    edit = textwrap.indent(verdict.suggestion.replace("MARK SCHEME", "MARK\u00a0SCHEME"), "    ")
+    words = "This one edit mends the first aspect that the answer fails. It has earned no points."
+    return [_for_the_marker(f"{words}\n\n{edit}")]
+
+
+def _for_the_marker(text: str) -> Json:
     """nbgrader_config.py has nbgrader cut this region out of any feedback that it makes."""
-    rubric = "\n".join(markers.solutions(slot.source))
-    quoted = re.sub(r"^", "> ", f"**For the marker.** {rubric.strip()}", flags=re.M)
+    quoted = re.sub(r"^", "> ", f"**For the marker.** {text.strip()}", flags=re.M)
     source = f"<!-- BEGIN MARK SCHEME -->\n\n{quoted}\n\n<!-- END MARK SCHEME -->"
     return {"cell_type": "markdown", "metadata": {}, "source": source}

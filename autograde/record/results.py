@@ -7,7 +7,7 @@ work of each hand-in, so that a changed key can be applied without the download.
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from autograde.check.judge import Verdict
+from autograde.check.verdict import Verdict
 from autograde.intake.work import Note
 from autograde.lms.origin import Origin
 

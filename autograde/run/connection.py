@@ -9,6 +9,7 @@ from autograde.run.messages import Reply, Request, receive_number
 from autograde.run.meter import Meter
 
 _MAX_REPLY = 64 * 2**20
+_SECONDS_FOR_FILES = 60
 # The clock behind the limit: a step may take this long, and so much more for each second it uses.
 _GRACE_SECONDS = 30
 _MAX_SLOWDOWN = 50
@@ -34,6 +35,13 @@ class Connection:
             return Reply.from_line(line)
         except Exception:
             raise Stopped("disturbed the grader's connection") from None
+
+    def send_files(self, files: dict[str, str]) -> None:
+        try:
+            if files:
+                self.ask(Request("files", files=files), _SECONDS_FOR_FILES)
+        except Stopped as stop:  # no student's code has run yet
+            raise Spoiled(f"Copying the submission's files failed: it {stop}.") from None
 
     def _exchange(self, selector: BaseSelector, unsent: memoryview, seconds: float) -> bytes:
         reply = bytearray()

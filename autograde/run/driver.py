@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from autograde.check.suite import STOPPED, Outcome, failure
 from autograde.run.client import connect
 from autograde.run.connection import Connection
+from autograde.run.examining import findings
 from autograde.run.failures import Spoiled, Stopped, repeat_if_spoiled
 from autograde.run.job import Calls, Job, Step, Transcript
 from autograde.run.messages import Reply, Request
 
 # Once top-level statements have used this many steps' worth of time, only essential ones run.
 _PATIENCE = 3
-_SECONDS_FOR_FILES = 60
 _SECONDS_FOR_RESTART = 0.1  # a flat charge, so that a thousand crashes are not free
 
 
@@ -31,6 +31,7 @@ def _attempt(job: Job) -> Transcript:
     transcript.hidden, transcript.probed_last = hidden.outcomes, hidden.probed_last
     transcript.errors.clear()  # a message could carry hidden inputs
     transcript.visible = runner.finish(_Phase(job.visible, shown=True)).outcomes
+    transcript.findings = findings(job, transcript)
     return transcript
 
 
@@ -73,8 +74,7 @@ class _Runner:
 
     def _go_through(self, process: Connection, phase: _Phase) -> None:
         """Run what has not been stopped. What lacks a name gets a second try at the end."""
-        if self.job.files:
-            _send_files(process, self.job.files)
+        process.send_files(self.job.files)
         steps, stopped = self.job.steps, self.transcript.stopped
         todo = [index for index in range(len(steps)) if self._is_open(index, phase)]
         again = []
@@ -115,8 +115,10 @@ class _Runner:
     def _ask(self, process: Connection, phase: _Phase, step: Step) -> Reply:
         limits = self.job.limits
         calls = tuple(phase.calls[step.text]) if step.kind == "probe" else ()
+        suite = self.job.visible_suites.get(step.text) if calls else None
+        request = Request(step.kind, step.text, calls, suite.forbidden if suite else ())
         try:
-            reply = process.ask(Request(step.kind, step.text, calls), limits.seconds_per_step)
+            reply = process.ask(request, limits.seconds_per_step)
         finally:
             self.seconds_used += process.seconds_used
             if step.kind == "statement":
@@ -141,13 +143,6 @@ class _Runner:
 
     def _seconds_left(self) -> float:
         return self.job.limits.seconds_per_submission - self.seconds_used
-
-
-def _send_files(process: Connection, files: dict[str, str]) -> None:
-    try:
-        process.ask(Request("files", files=files), _SECONDS_FOR_FILES)
-    except Stopped as stop:  # no student's code has run yet
-        raise Spoiled(f"Copying the submission's files failed: it {stop}.") from None
 
 
 def _exceptions(reply: Reply) -> set[str]:

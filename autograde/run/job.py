@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from autograde.check.suite import Call, Outcome
+from autograde.check.examine import Finding
+from autograde.check.suite import Call, Outcome, Suite
 from autograde.course.settings import Limits
 
 Mode = Literal["namespaces", "landlock", "none"]
@@ -36,6 +37,8 @@ class Job:
     files: dict[str, str]  # for the scratch folder, in base64
     limits: Limits
     sandbox: Sandbox
+    # By exercise, as the student pack has them. No job holds a hidden case's expected result.
+    visible_suites: dict[str, Suite] = field(default_factory=dict)
 
 
 @dataclass
@@ -49,4 +52,5 @@ class Transcript:
     errors: dict[int, str] = field(default_factory=dict)  # by step: the exception
     printed: dict[int, str] = field(default_factory=dict)  # by step
     images: dict[int, list[str]] = field(default_factory=dict)  # by step: PNG in base64
+    findings: dict[str, Finding] = field(default_factory=dict)  # by exercise
     hurried: bool = False  # statements that no function needs were left out, for lack of time

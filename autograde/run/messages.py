@@ -7,13 +7,14 @@ import json
 import socket
 import struct
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from autograde.check.examine import Finding, Mark
 from autograde.check.plain import decode, encode
-from autograde.check.suite import Call, Outcome
+from autograde.check.suite import Call, Outcome, Suite
 from autograde.course.settings import Limits
 from autograde.run.job import Mode
 from autograde.text import without_surrogates
@@ -21,6 +22,7 @@ from autograde.text import without_surrogates
 MAX_IMAGES = 6
 _MAX_IMAGE_BYTES = 2**21
 _MAX_TEXT = 400
+_MAX_SENTENCE = 1000
 _MAX_NAMES = 20
 _NUMBER = struct.Struct("i")
 
@@ -35,21 +37,28 @@ class Setup(BaseModel):
 
 @dataclass(frozen=True)
 class Request:
-    """Write `files`, run `text` as code, or probe the function called `text` with `calls`."""
+    """Write `files`, run `text` as code, or probe the function called `text` with `calls`.
 
-    kind: Literal["files", "statement", "show", "probe"]
+    Or look into the wrong answer to a visible `suite`: for its mistake, or for its endless loop.
+    """
+
+    kind: Literal["files", "statement", "show", "probe", "examine", "find loop"]
     text: str = ""
     calls: tuple[Call, ...] = ()
+    forbidden: tuple[str, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)  # by path, in base64
+    suite: Suite | None = None
 
     def to_line(self) -> bytes:
-        return _line(vars(self) | {"calls": [call.to_json() for call in self.calls]})
+        calls = [call.to_json() for call in self.calls]
+        return _line(vars(self) | {"calls": calls, "suite": self.suite and self.suite.to_json()})
 
     @classmethod
     def from_line(cls, line: bytes) -> Request:
         data = json.loads(line)
         calls = tuple(map(Call.from_json, data["calls"]))
-        return cls(data["kind"], data["text"], calls, data["files"])
+        suite = data["suite"] and Suite.from_json(data["suite"])
+        return cls(data["kind"], data["text"], calls, data["forbidden"], data["files"], suite)
 
 
 @dataclass(frozen=True)
@@ -58,9 +67,11 @@ class Reply:
     outcomes: tuple[Outcome, ...] = ()  # of a probe
     printed: str = ""  # by a cell that is shown
     images: tuple[str, ...] = ()  # drawn by a cell that is shown: PNG in base64
+    finding: Finding = field(default_factory=Finding)
 
     def to_line(self) -> bytes:
-        return _line(vars(self) | {"outcomes": [outcome.to_json() for outcome in self.outcomes]})
+        outcomes = [outcome.to_json() for outcome in self.outcomes]
+        return _line(vars(self) | {"outcomes": outcomes, "finding": vars(self.finding)})
 
     @classmethod
     def from_line(cls, line: bytes) -> Reply:
@@ -74,6 +85,7 @@ class Reply:
             outcomes=tuple(map(_outcome, data["outcomes"])),
             printed=without_surrogates(data["printed"]),
             images=_images(data["images"]),
+            finding=_finding(Finding.from_json(data["finding"])),
         )
 
 
@@ -93,15 +105,29 @@ def _line(data: Mapping[str, Any]) -> bytes:
 
 
 def _outcome(data: Mapping[str, Any]) -> Outcome:
-    changed = tuple(map(_short, data["changed"][:_MAX_NAMES]))
     if "value" in data:
-        return Outcome(encode(decode(data["value"])), changed=changed)
-    kind, *bases = map(_short, data["error"][:_MAX_NAMES])
-    return Outcome(error=(kind, *bases), message=_short(data["message"]), changed=changed)
+        outcome = Outcome(encode(decode(data["value"])))
+    else:
+        kind, *bases = map(_short, data["error"][:_MAX_NAMES])
+        outcome = Outcome(error=(kind, *bases), message=_short(data["message"]))
+    return replace(
+        outcome,
+        changed=tuple(map(_short, data["changed"][:_MAX_NAMES])),
+        mishap=_short(data.get("mishap", "")),
+        borrowed=_short(data.get("borrowed", "")),
+    )
 
 
-def _short(text: str) -> str:
-    return without_surrogates(text[:_MAX_TEXT])
+def _finding(finding: Finding) -> Finding:
+    return Finding(
+        tuple(_short(text, _MAX_SENTENCE) for text in finding.sentences[:_MAX_NAMES]),
+        tuple(Mark(_short(function), line) for function, line in finding.marks[:_MAX_NAMES]),
+        _short(finding.suggestion, _MAX_SENTENCE),
+    )
+
+
+def _short(text: str, longest: int = _MAX_TEXT) -> str:
+    return without_surrogates(text[:longest])
 
 
 def _images(images: list[str]) -> tuple[str, ...]:

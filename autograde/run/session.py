@@ -4,6 +4,7 @@ import base64
 import codeop
 import contextlib
 import io
+import itertools
 import os
 import socket
 import sys
@@ -19,10 +20,13 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import lib
+from autograde.check.examine import Finding, capture, examine
+from autograde.check.examine.program import remember
 from autograde.check.probe import branch_streams, probe, seeded
 from autograde.run.messages import MAX_IMAGES, Reply, Request
 
 _SKIPPED_MAGICS = "pip conda mamba uv matplotlib timeit load_ext reload_ext autoreload debug pdb"
+_statements = itertools.count(1)
 
 
 class _Shell(InteractiveShell):
@@ -109,11 +113,18 @@ def _answer_all(channel: socket.socket, shell: InteractiveShell, output_limit: i
 def _answer(request: Request, namespace: dict[str, Any], compiler: codeop.Compile) -> Reply:
     try:
         if request.kind == "probe":
-            return Reply(outcomes=tuple(probe(namespace, request.text, request.calls)))
+            outcomes = probe(namespace, request.text, request.calls, request.forbidden)
+            return Reply(outcomes=tuple(outcomes))
+        if request.suite:
+            program = capture(namespace, request.suite.name)
+            was_stopped = request.kind == "find loop"
+            found = examine(program, request.suite, was_stopped) if program else ()
+            return Reply(finding=[Finding(), *found][-1])
         if request.kind == "files":
             _write(request.files)
         else:
-            exec(compiler(request.text + "\n", "<cell>", "exec"), namespace)
+            file = remember(request.text + "\n", f"<cell {next(_statements)}>")
+            exec(compiler(request.text + "\n", file, "exec"), namespace)
     except BaseException as error:
         return Reply(error=f"{type(error).__name__}: {str(error)[:300]}")
     return Reply()

@@ -9,12 +9,14 @@ from functools import cached_property
 
 from autograde.assignment.load import Assignment
 from autograde.assignment.master import Slot
-from autograde.check.borrowed import Code
-from autograde.check.judge import Verdict, judge
+from autograde.check.examine import Finding
+from autograde.check.judge import borrowing, judge
 from autograde.check.suite import Suite
+from autograde.check.verdict import Verdict
 from autograde.intake.statements import split
 from autograde.repair import Repaired
 from autograde.run.job import Job, Sandbox, Transcript
+from autograde.scoring.lines import lines_in, unreadable_lines
 from autograde.scoring.plan import plan
 from autograde.scoring.scheme import SCORING_VERSION
 
@@ -33,6 +35,7 @@ class ByKey:
             [[slot.id, slot.kind, _code(slot)] for slot in master.slots],
             self._side_files,
             self.assignment.course.settings.limits.model_dump(),
+            self.assignment.course.settings.partial_credit,
         ]
         return f"{SCORING_VERSION}:{hashlib.sha256(json.dumps(facts).encode()).hexdigest()}"
 
@@ -44,13 +47,11 @@ class ByKey:
             files={**files, **self._side_files},
             limits=self.assignment.course.settings.limits,
             sandbox=sandbox,
+            visible_suites={n: replace(suite, mistakes=()) for n, suite in self._visible.items()},
         )
 
     def verdicts(self, repaired: Repaired, job: Job, transcript: Transcript) -> dict[str, Verdict]:
-        borrowed = self._borrowed(job, transcript)
-        return {
-            name: self._verdict(name, repaired, transcript, borrowed[name]) for name in self._hidden
-        }
+        return {name: self._verdict(name, repaired.code[name], transcript) for name in self._hidden}
 
     @cached_property
     def _hidden(self) -> dict[str, Suite]:
@@ -65,36 +66,33 @@ class ByKey:
         found = self.assignment.master.side_files()
         return {path: base64.b64encode(data).decode() for path, data in found.items()}
 
-    def _borrowed(self, job: Job, transcript: Transcript) -> dict[str, str | None]:
-        """The forbidden function that each answer called at the moment when it was probed."""
-        code, borrowed = Code(), {}
-        for step in job.steps:
-            if step.kind == "statement":
-                code.add(step.text)
-            elif step.kind == "probe":
-                borrowed[step.text] = code.borrowed(step.text, self._hidden[step.text].forbidden)
-        for name in transcript.probed_last:
-            borrowed[name] = code.borrowed(name, self._hidden[name].forbidden)
-        return borrowed
-
-    def _verdict(
-        self, name: str, repaired: Repaired, transcript: Transcript, borrowed: str | None
-    ) -> Verdict:
-        hidden = judge(self._hidden[name], transcript.hidden[name], borrowed)
+    def _verdict(self, name: str, cell: str, transcript: Transcript) -> Verdict:
+        """The points come from the hidden cases, and all that quotes a run from the visible."""
+        hidden = judge(self._hidden[name], transcript.hidden[name])
         if hidden.passed:
             return hidden
-        for statement in split(repaired.code[name]):
+        verdict = replace(hidden, problem="", example="", clues=[])
+        for statement in split(cell):
             if statement.error and statement.function == name and not hidden.score:
-                problem = f"Python cannot read this function: {statement.error}."
-                return Verdict(hidden.earned, hidden.possible, problem=problem)
-        visible = judge(self._visible[name], transcript.visible[name], borrowed)
-        problem, example = visible.problem, visible.example
-        if hidden.hints and not hidden.problem:
-            problem = example = ""
-        elif visible.passed:
+                clue = f"Python cannot read this function: {statement.error}."
+                return replace(verdict, hints=[], clues=[clue], lines=unreadable_lines(cell))
+        visible = judge(self._visible[name], transcript.visible[name])
+        if hidden.is_borrowed and not visible.is_borrowed:
+            return replace(verdict, problem=borrowing("a library's function"))
+        if visible.passed and not hidden.hints:
             problem = "It passes the visible cases, but fails on other inputs of the same kinds."
+            return replace(verdict, problem=problem)
+        if hidden.problem or hidden.clues or not hidden.hints:
+            verdict = replace(
+                verdict, problem=visible.problem, example=visible.example, clues=visible.clues
+            )
+        finding = transcript.findings.get(name, Finding())
         return replace(
-            hidden, hints=hidden.hints or visible.hints, problem=problem, example=example
+            verdict,
+            hints=hidden.hints or visible.hints,
+            clues=[*verdict.clues, *finding.sentences],
+            lines=lines_in(cell, finding.marks),
+            suggestion=finding.suggestion,
         )
 
 

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 
 from autograde.assignment.master import Master, Slot
-from autograde.check.judge import Verdict
+from autograde.check.verdict import Verdict
 from autograde.errors import CourseError
 from autograde.intake.work import Cell, Note, Work
 from autograde.repair import Repaired, repair
@@ -65,7 +65,7 @@ def try_model_solution(
         if not verdict.passed:
             raise CourseError(
                 f"The model solution of {name} loses points on this machine, so no notebook "
-                f"was run. {' '.join([*verdict.hints, verdict.problem, verdict.example])}\n"
+                f"was run. {' '.join([*verdict.advice, verdict.example])}\n"
                 f"Run `course check {master.name}`, and look at the limits in course.toml."
             )
 

@@ -28,7 +28,9 @@ def student_files(course: Course, name: str) -> dict[str, bytes]:
 
 def _digest(course: Course, name: str) -> str:
     versions = [metadata.version(library) for library in ("nbgrader", "numpy", "scipy")]
-    digest = hashlib.sha256(repr([course.settings.book_url, versions]).encode())
+    digest = hashlib.sha256(
+        repr([course.settings.book_url, course.settings.limits, versions]).encode()
+    )
     for path in _sources(course, name):
         if path.is_file() and path.suffix != ".pyc":
             digest.update(f"{path}\0".encode(errors="replace") + path.read_bytes())

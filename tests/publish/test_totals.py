@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograde.check.judge import Verdict
+from autograde.check.verdict import Verdict
 from autograde.lms.origin import Origin
 from autograde.publish import report
 from autograde.publish.grades import Grade

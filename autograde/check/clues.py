@@ -1,0 +1,97 @@
+"""What can be said about a mistake from the results alone, where the key does not know it."""
+
+from collections.abc import Sequence
+
+from autograde.check.compare import numbers
+from autograde.check.diagnose import Diagnosis, wrong_parts
+from autograde.check.plain import build
+from autograde.check.relations import relation
+from autograde.check.suite import UNCHANGED, Suite
+from autograde.check.trial import Trial, changed_arguments, faulty_aspects, of_aspect
+from autograde.check.words import in_code, joined
+
+
+def clues(suite: Suite, trials: Sequence[Trial], diagnosis: Diagnosis) -> list[str]:
+    """Past a fault on ordinary inputs, wrong numbers on other inputs say nothing new."""
+    found: list[str | None] = []
+    first = faulty_aspects(suite, trials)[0]
+    if first in diagnosis.unexplained and first != UNCHANGED:
+        explained = {part for match in diagnosis.matches for part in match.parts}
+        found.append(_of_results(suite, of_aspect(trials, first), explained))
+    if not any(trial.outcome.error for trial in of_aspect(trials, suite.ordinary)):
+        found.append(_missing_raise([t for t in trials if t.case.aspect in diagnosis.unexplained]))
+    if UNCHANGED in diagnosis.unexplained:
+        names = joined(map(in_code, changed_arguments(suite, trials)))
+        found.append(f"It changes the caller's {names}. Work on a new array instead.")
+    return [clue for clue in found if clue]
+
+
+def _of_results(suite: Suite, trials: Sequence[Trial], explained: set[str]) -> str | None:
+    returned = [trial for trial in trials if trial.has_values]
+    failed = [trial for trial in returned if trial.fault]
+    if not failed:
+        return None
+    if clue := _missing_return(suite, returned, failed) or _wrong_count(suite, failed[0]):
+        return clue
+    wrong = wrong_parts(suite, returned)
+    said = {part: _about(returned, part) for part in wrong if part not in explained}
+    if not suite.returns:
+        return f"The result {said['']}." if said.get("") else None
+    right = [in_code(part) for part in suite.parts if part not in wrong_parts(suite, trials)]
+    if not said or not (right or any(said.values())):
+        return None
+    praise = [f"{_are(right)} right"] if right else []
+    faults = [f"{in_code(part)} {words}" for part, words in said.items() if words]
+    if right and (others := [in_code(part) for part, words in said.items() if not words]):
+        faults.append(f"{_are(others)} wrong")
+    return "; ".join([*praise, *faults]) + "."
+
+
+def _are(names: Sequence[str]) -> str:
+    return f"{joined(names)} {'is' if len(names) == 1 else 'are'}"
+
+
+def _about(returned: Sequence[Trial], part: str) -> str | None:
+    """A measure's summary has another form than the result, so nothing is read from it."""
+    plain = [trial for trial in returned if not trial.case.measure and not trial.case.call.via]
+    is_wrong = not all(trial.is_right(part) for trial in plain)
+    return (relation(plain, part) if is_wrong else None) or _right_at_zero(returned, part)
+
+
+def _right_at_zero(trials: Sequence[Trial], part: str) -> str | None:
+    """Is there a number among the arguments that is 0 on just those cases that are right?"""
+    rights = [trial.is_right(part) for trial in trials]
+    for name in trials[0].case.call.arguments if any(rights) else ():
+        values = [numbers(build(trial.case.call.arguments.get(name))) for trial in trials]
+        are_numbers = all(value is not None and not value.ndim for value in values)
+        if are_numbers and [bool(value == 0) for value in values] == rights:
+            return f"is right only when {in_code(name)} is 0, so look at where that comes in"
+    return None
+
+
+def _missing_return(suite: Suite, returned: Sequence[Trial], failed: Sequence[Trial]) -> str | None:
+    if any(trial.got is not None or trial.expected is None for trial in failed):
+        return None
+    if len(failed) < len(returned):
+        return "On some inputs it returns `None`: it reaches its end without meeting a `return`."
+    wanted = joined(map(in_code, suite.returns)) if suite.returns else "the result"
+    return f"It returns `None`. Hand back {wanted} with a `return` statement."
+
+
+def _wrong_count(suite: Suite, trial: Trial) -> str | None:
+    if not trial.is_tuple or trial.got is None:
+        return None
+    count = len(trial.got) if isinstance(trial.got, tuple) else 1
+    if count == len(suite.returns) or "items" not in (trial.fault or ""):
+        return None
+    results = "a single result" if count == 1 else f"{count} results"
+    return f"It returns {results}, but should return {joined(map(in_code, suite.returns))}."
+
+
+def _missing_raise(trials: Sequence[Trial]) -> str | None:
+    for trial in trials:
+        if trial.fault and trial.case.expected.error:
+            due = in_code(trial.case.expected.error[0])
+            instead = in_code(trial.outcome.error[0]) if trial.outcome.error else "nothing"
+            return f"On {trial.case.label} it should raise {due}, but it raises {instead}."
+    return None

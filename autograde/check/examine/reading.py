@@ -1,0 +1,72 @@
+"""What the text of a wrong answer shows without being run."""
+
+import ast
+
+from autograde.check.examine.finding import Finding, Mark
+from autograde.check.examine.program import Program
+from autograde.check.words import in_code, joined
+
+_MOST_LINES = 2  # more would point at nothing
+
+
+def unused_arguments(program: Program) -> Finding:
+    function = ast.parse(program.sources[program.name]).body[0]
+    if not isinstance(function, ast.FunctionDef):
+        return Finding()
+    used = _read(function)
+    unused = [in_code(one.arg) for one in function.args.args if one.arg not in used]
+    return Finding((f"It never uses {joined(unused)}.",)) if unused else Finding()
+
+
+def lines_behind(program: Program, wrong: list[bool]) -> Finding:
+    """The lines that feed a wrong result and no right one, if they are few.
+
+    `wrong` says of each result whether it is. Only straight code is followed.
+    """
+    function = ast.parse(program.sources[program.name]).body[0]
+    if not isinstance(function, ast.FunctionDef) or len(program.sources) > 1:
+        return Finding()
+    *before, last = function.body
+    if not any(isinstance(node, ast.Return) for node in ast.walk(function)):
+        return Finding(marks=(Mark(program.name, last.end_lineno or last.lineno),))
+    is_straight = all(isinstance(s, ast.Assign | ast.AugAssign | ast.Expr) for s in before)
+    if not is_straight or not isinstance(last, ast.Return) or not last.value:
+        return Finding()
+    results = getattr(last.value, "elts", []) if len(wrong) > 1 else [last.value]
+    if len(results) != len(wrong):
+        return Finding()
+    suspect: set[int] = set()
+    cleared: set[int] = set()
+    for result, is_wrong in zip(results, wrong, strict=True):
+        (suspect if is_wrong else cleared).update(_feeding(result, before))
+        if is_wrong and any(isinstance(node, ast.BinOp) for node in ast.walk(result)):
+            suspect.add(result.lineno)
+    lines = sorted(suspect - cleared) or [last.lineno]
+    if len(lines) > _MOST_LINES:
+        return Finding()
+    return Finding(marks=tuple(Mark(program.name, line) for line in lines))
+
+
+def _feeding(result: ast.expr, statements: list[ast.stmt]) -> set[int]:
+    needed, lines = _read(result), set()
+    for statement in reversed(statements):
+        targets = [n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", 0), ast.Store)]
+        written = {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
+        if written & needed:
+            needed |= _read(statement)
+            if not _is_a_size(statement):
+                lines.add(statement.lineno)
+    return lines
+
+
+def _is_a_size(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign(_, ast.Call(ast.Name("len")) | ast.Attribute(_, "shape" | "size")):
+            return True
+        case ast.Assign(_, ast.Subscript(ast.Attribute(_, "shape"))):
+            return True
+    return False
+
+
+def _read(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}

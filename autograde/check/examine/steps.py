@@ -1,0 +1,79 @@
+"""The order in which a wrong answer is examined."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from autograde.check.diagnose import wrong_parts
+from autograde.check.examine import reading, traces
+from autograde.check.examine.crashes import explain_crash
+from autograde.check.examine.finding import Finding
+from autograde.check.examine.program import Program
+from autograde.check.examine.runner import Run
+from autograde.check.examine.search import Search
+from autograde.check.probe import seeded, without_warnings
+from autograde.check.suite import STOPPED, UNCHANGED, Suite
+from autograde.check.trial import Trial, faulty_aspects, of_aspect
+
+_MOST_STEPS = 200_000  # of one call
+_STEPS_FOR_ANY_EDIT = 1000  # an edit may also take three times as many as the answer did
+
+
+def examine(program: Program, suite: Suite, was_stopped: bool = False) -> Iterator[Finding]:
+    """First what one run shows, and then that together with what the search adds."""
+    with (
+        contextlib.redirect_stdout(None),
+        seeded(suite.name),
+        without_warnings(),
+    ):
+        function, runs, trials = program.function(), [], []
+        for case in suite.cases:
+            runs.append(Run(_MOST_STEPS))
+            trials.append(runs[-1].trial(function, case, tuple(suite.parts)))
+            if trials[-1].outcome.error == (STOPPED,):
+                yield traces.explain_loop(program, runs[-1]) if was_stopped else Finding()
+                return
+        if not was_stopped:
+            yield from _examine(program, suite, trials, runs)
+
+
+def _examine(
+    program: Program, suite: Suite, trials: Sequence[Trial], runs: Sequence[Run]
+) -> Iterator[Finding]:
+    faulty = faulty_aspects(suite, trials)
+    changing = _changing_line(program, trials) if UNCHANGED in faulty else Finding()
+    if faulty in ([], [UNCHANGED]):
+        yield changing
+        return
+    failed = [trial for trial in of_aspect(trials, faulty[0]) if trial.fault]
+    traced = _traced(program, failed[0], runs[trials.index(failed[0])])
+    yield traced + changing
+
+    is_ordinary = faulty[0] == suite.ordinary
+    if failed[0].case.expected.error or (traced and not is_ordinary):
+        return  # an edit that causes or avoids a failure on one odd input is often nonsense
+    most_steps = _STEPS_FOR_ANY_EDIT + 3 * max(run.steps for run in runs)
+    search = Search(failed, [trial for trial in trials if not trial.fault], most_steps)
+    found = traced + search.repair(
+        program, with_additions=is_ordinary, with_pairs=is_ordinary and not traced
+    )
+    if not found and is_ordinary:
+        wrong = wrong_parts(suite, failed)
+        found = reading.unused_arguments(program)
+        found += reading.lines_behind(program, [part in wrong for part in suite.parts])
+    yield found + changing
+
+
+def _traced(program: Program, failed: Trial, run: Run) -> Finding:
+    if failed.case.expected.error:
+        return Finding()
+    if run.error:
+        return explain_crash(program, run.error)
+    is_finite = all(map(failed.is_finite, failed.names))
+    return Finding() if is_finite else traces.explain_mishaps(program, run)
+
+
+def _changing_line(program: Program, trials: Sequence[Trial]) -> Finding:
+    trial = next(trial for trial in trials if trial.outcome.changed)
+    run = traces.WatchedRun(_MOST_STEPS)
+    run.trial(program.function(), trial.case, trial.names)
+    return traces.explain_change(program, run)

@@ -1,0 +1,27 @@
+"""`classroom/grades/NAME.json`: each student's score, hints and marked lines, by exercise."""
+
+import json
+from pathlib import Path
+
+from autograde import files
+from autograde.assignment.master import Master
+from autograde.publish.grades import Grade, Grades
+
+
+def write_details(path: Path, grades: Grades) -> None:
+    details = {row.student: _exercises(grades.master, row) for row in grades.rows if row.run}
+    files.write(path, json.dumps(details, indent=1, ensure_ascii=False) + "\n")
+
+
+def _exercises(master: Master, grade: Grade) -> dict[str, dict[str, object]]:
+    """A score is the marker's if they gave one. Lateness is charged on the total only."""
+    assert grade.run
+    return {
+        name: {
+            "score": grade.marks[master.tests[name].id].score,
+            "max_score": verdict.maximum,
+            "hints": [*verdict.hints, *verdict.clues],
+            "lines": verdict.lines,
+        }
+        for name, verdict in grade.run.verdicts.items()
+    }
