@@ -9,6 +9,8 @@ from numpy.random import Generator
 import lib
 from autograde.key import UNCHANGED, Array, Case, exercise
 
+TOLERANCE = {"rtol": 1e-4, "atol": 1e-5}
+
 VALUES, EDGES, STABLE = "values", "edge cases", "numerical stability"
 CHAPTER = "04_maximum_likelihood"
 FITTERS = ["scipy.fit", "scipy.optimize", "sklearn", "statsmodels"]
@@ -20,17 +22,24 @@ MEAN_NOT_SUM = (
 )
 NEGATED = "The log-likelihood has the wrong sign. Its negative is a loss, which is not asked for."
 UNDERFLOW = (
-    "The likelihood of thousands of samples rounds to 0 before its logarithm is taken. Take the "
-    "logarithm of each factor first."
+    "With a thousand samples or more, the log-likelihood is minus infinity. That happens when a "
+    "product of many small factors rounds to 0, so check whether one is formed before the "
+    "logarithm is taken."
 )
 CANCELLATION = (
-    "The mean of the squares and the square of the mean agree in every digit that a float holds, "
-    "so their difference is rounding noise. Subtract before you square."
+    "For values around 10,000,000,000 the variance is far off. Look for a step whose small error "
+    "matters at that size, such as subtracting the square of the mean from the mean of the "
+    "squares, using 32-bit floats, or adding a small number to a denominator."
 )
-CENTRED_IN_PLACE = (
-    "The results are right, but the caller's data are shifted on the way: `-=` writes into the "
-    "existing array."
+IN_PLACE = (
+    "The function changes an array that it was given. Operators such as `-=` and `/=`, the method "
+    "`sort`, and assigning to entries all write into the caller's array."
 )
+NOT_ADDED = (
+    "The log-likelihood has an entry for each sample. The exercise asks for a single number, for "
+    "all the data together."
+)
+NOT_LOGGED = "`log_likelihood` is the likelihood itself. The exercise asks for its logarithm."
 
 
 def spaced(rng: Generator, n: int, low: float, high: float) -> Array:
@@ -56,7 +65,11 @@ def mean_and_variance(result: Any, x: Array, *rest: Array) -> dict[str, object]:
     # Rounding noise differs from one program to the next, so all of it gets the same name.
     mean, variance = result[0], result[1]
     possible = 0 < variance < np.ptp(x) ** 2
-    return {"mean": mean, "variance": variance if possible else "0, negative or far too big"}
+    return {
+        "number of results": len(result),
+        "mean": mean,
+        "variance": variance if possible else "not positive, or far too big",
+    }
 
 
 # 1. The coin
@@ -66,6 +79,7 @@ def mean_and_variance(result: Any, x: Array, *rest: Array) -> dict[str, object]:
     aspects={VALUES: 1.5, EDGES: 0.5, STABLE: 0.5},
     section=f"{CHAPTER}#the-coin",
     forbidden=["lib.Bernoulli.fit", "lib.Categorical.fit", *FITTERS],
+    returns=["mu", "log_likelihood"],
 )
 def fit_bernoulli(x: Array) -> tuple[float, float]:
     mu = x.mean()
@@ -80,26 +94,72 @@ def _(rng: Generator) -> Iterator[Case]:
 
     yield Case(VALUES, "mostly zeros", tosses(rng, count(2, 6), count(7, 20)))
     yield Case(VALUES, "mostly ones", tosses(rng, count(7, 20), count(2, 6)))
+    # So few tosses that the likelihood itself can be told from 0.
+    yield Case(VALUES, "a handful of tosses", tosses(rng, 2, count(3, 8)))
     yield Case(EDGES, "ones only", tosses(rng, count(2, 9), 0))
+    yield Case(EDGES, "zeros only", tosses(rng, 0, count(2, 9)))
     yield Case(EDGES, "a single zero", tosses(rng, 0, 1))
-    yield Case(EDGES, "a single one among zeros", tosses(rng, 1, count(3, 58)))
+    yield Case(EDGES, "a single one among zeros", tosses(rng, 1, count(120, 180)))
     yield Case(STABLE, "thousands of tosses", tosses(rng, count(700, 900), count(1200, 1500)))
 
 
-fit_bernoulli.slip(MEAN_NOT_SUM, {"logs.sum()": "logs.mean()"})
-fit_bernoulli.slip(NEGATED, {"logs.sum()": "-logs.sum()"})
-fit_bernoulli.slip(
-    "The second number is the likelihood. The exercise asks for its logarithm.",
-    {"logs.sum()": "np.exp(logs.sum())"},
-)
+fit_bernoulli.slip(MEAN_NOT_SUM, {"logs.sum()": "logs.mean()"}, cost=0.25)
+fit_bernoulli.slip(NEGATED, {"logs.sum()": "-logs.sum()"}, cost=0.25)
+fit_bernoulli.slip(NOT_ADDED, {"logs.sum()": "logs"}, cost=0.3)
+fit_bernoulli.slip(NOT_LOGGED, {"logs.sum()": "np.exp(logs.sum())"}, cost=0.35)
 fit_bernoulli.slip(
     "Only the ones count towards the log-likelihood. Each zero has a probability too.",
     {"1 - mu": "1"},
+    cost=0.4,
 )
 fit_bernoulli.slip(
-    "When all tosses are alike, the formula meets 0 times log 0, which is `nan` in floating point. "
-    "An outcome that never occurred contributes nothing.",
-    {"np.log(np.where(x == 1, mu, 1 - mu))": "x * np.log(mu) + (1 - x) * np.log(1 - mu)"},
+    "In the log-likelihood, the ones get the probability of a zero, and the zeros that of a one.",
+    {"mu, 1 - mu": "1 - mu, mu"},
+    cost=0.35,
+)
+fit_bernoulli.slip(
+    "The log-likelihood counts each of the two outcomes once. Every toss contributes a term, so "
+    "it matters how often each outcome occurred.",
+    {"logs.sum()": "np.log(mu) + np.log(1 - mu)"},
+    cost=0.4,
+)
+fit_bernoulli.slip(
+    "The probabilities of the tosses are added before the logarithm is taken. How do the "
+    "probabilities of independent events combine?",
+    {"logs.sum()": "np.log(np.exp(logs).sum())"},
+    cost=0.45,
+)
+fit_bernoulli.slip(
+    "The log-likelihood adds up the probabilities of the tosses, with no logarithm. Start from "
+    "the probability of the whole sequence.",
+    {"logs.sum()": "np.exp(logs).sum()"},
+    cost=0.45,
+)
+fit_bernoulli.slip(
+    "The log-likelihood uses logarithms to base 2. The exercise asks for the natural logarithm.",
+    {"np.log(": "np.log2("},
+    cost=0.2,
+)
+fit_bernoulli.slip(
+    "The log-likelihood uses logarithms to base 10. The exercise asks for the natural logarithm.",
+    {"np.log(": "np.log10("},
+    cost=0.2,
+)
+fit_bernoulli.slip(
+    "The log-likelihood is that of a fair coin. It should be taken at the estimate.",
+    {"mu, 1 - mu": "0.5, 0.5"},
+    cost=0.4,
+)
+fit_bernoulli.slip(
+    "`mu` is the share of zeros. It should estimate the probability of a 1.",
+    {"return mu": "return 1 - mu"},
+    cost=0.35,
+)
+fit_bernoulli.slip(
+    "The estimate is smoothed with an imaginary toss of each kind. This exercise asks for plain "
+    "maximum likelihood.",
+    {"x.mean()": "(x.sum() + 1) / (len(x) + 2)"},
+    cost=0.45,
 )
 fit_bernoulli.slip(
     "The log-likelihood includes a binomial coefficient, which counts every order of the tosses. "
@@ -109,6 +169,18 @@ fit_bernoulli.slip(
             "import math\n    return mu, logs.sum() + math.log(math.comb(len(x), int(x.sum())))"
         )
     },
+    cost=0.25,
+)
+fit_bernoulli.slip(
+    "When all tosses are alike, the log-likelihood is `nan`. Look for 0 times log 0, or 0 / 0: "
+    "floating point has no value for either. An outcome that never occurred should contribute "
+    "nothing.",
+    {"np.log(np.where(x == 1, mu, 1 - mu))": "x * np.log(mu) + (1 - x) * np.log(1 - mu)"},
+)
+fit_bernoulli.slip(
+    "When all tosses are alike, the log-likelihood is minus infinity, which says that the data "
+    "are impossible. How probable are they under your estimate?",
+    {"logs.sum()": "logs.sum() if 0 < mu < 1 else -np.inf"},
 )
 fit_bernoulli.slip(UNDERFLOW, {"logs.sum()": "np.log(np.prod(np.exp(logs)))"})
 
@@ -155,27 +227,71 @@ def _(rng: Generator) -> Iterator[Case]:
     def rolls(*faces: int) -> Array:
         return rng.permutation(np.repeat(faces, 1 + rng.choice(6, len(faces), replace=False)))
 
-    alpha = round(rng.uniform(0.1, 0.9), 3)
+    alpha = round(rng.uniform(0.1, 0.45), 3)
     yield Case(VALUES, "no smoothing", rolls(0, 1, 2), 3, 0.0)
     yield Case(VALUES, "a fractional alpha", rolls(0, 1, 2, 3), 4, alpha)
+    yield Case(VALUES, "an alpha above 1", rolls(0, 1, 2, 3, 4), 5, 2 + alpha)
     yield Case(EDGES, "a last value that never occurs", rolls(0, 1, 2), 4, alpha)
     yield Case(EDGES, "a middle value that never occurs", rolls(0, 2, 3), 4, 0.0)
+    yield Case(EDGES, "a first value that never occurs", rolls(1, 2), 3, alpha)
     yield Case(EDGES, "no data", np.zeros(0, dtype=int), int(rng.integers(2, 7)), 1 + alpha)
 
+
+SMOOTHED = "(counts + alpha) / (len(x) + K * alpha)"
 
 fit_categorical.slip(
     "The denominator adds `alpha` once, so the result sums to more than 1. Every value gets "
     "imaginary samples of its own.",
     {"K * alpha": "alpha"},
+    cost=0.35,
 )
 fit_categorical.slip(
     "The imaginary samples are added to the counts but not to their total, so the result sums to "
     "more than 1.",
     {" + K * alpha": ""},
+    cost=0.4,
 )
 fit_categorical.slip(
-    "There is no smoothing: `alpha` has no effect.",
-    {"(counts + alpha) / (len(x) + K * alpha)": "counts / len(x)"},
+    "The imaginary samples are added to the total but not to the counts, so the result sums to "
+    "less than 1.",
+    {"counts + alpha": "counts"},
+    cost=0.4,
+)
+fit_categorical.slip(
+    "The total grows by K, whatever `alpha` is, so the result does not sum to 1. How many "
+    "imaginary samples are there in all?",
+    {"K * alpha": "K"},
+    cost=0.35,
+)
+fit_categorical.slip(
+    "The total grows by `alpha` for each sample. The imaginary samples belong to the values, "
+    "however much data there is.",
+    {"K * alpha": "len(x) * alpha"},
+    cost=0.4,
+)
+fit_categorical.slip(
+    "There is no smoothing: `alpha` has no effect.", {SMOOTHED: "counts / len(x)"}, cost=0.6
+)
+fit_categorical.slip(
+    "Every value gets one imaginary sample, whatever `alpha` is.",
+    {SMOOTHED: "(counts + 1) / (len(x) + K)"},
+    cost=0.4,
+)
+fit_categorical.slip(
+    "The values share `alpha` imaginary samples between them. Each should get that many.",
+    {SMOOTHED: "(counts + alpha / K) / (len(x) + alpha)"},
+    cost=0.35,
+)
+fit_categorical.slip(
+    "`alpha` is added to the shares of the values. It is a number of samples, so it belongs with "
+    "the counts.",
+    {SMOOTHED: "(counts / len(x) + alpha) / (1 + K * alpha)"},
+    cost=0.5,
+)
+fit_categorical.slip(
+    "These are the smoothed counts. Probabilities have to sum to 1.",
+    {SMOOTHED: "counts + alpha"},
+    cost=0.55,
 )
 fit_categorical.slip(
     "The result stops at the largest value that occurs in `x`. It needs an entry for each of the "
@@ -188,13 +304,15 @@ fit_categorical.slip(
     {", minlength=K": "", "(len(x) + K * alpha)": "np.sum(counts + alpha)"},
 )
 fit_categorical.slip(
-    "Values that never occur are left out, so later entries move to the wrong place. `np.unique` "
-    "lists only what it finds.",
+    "Values that never occur are left out, so later entries move to the wrong place. Each of the "
+    "K values needs an entry, and a tool such as `np.unique` lists only what it finds.",
     {"np.bincount(x, minlength=K)": "np.unique(x, return_counts=True)[1]"},
 )
 fit_categorical.slip(
-    "The fraction of `alpha` is lost. Storing a float in an array of integers cuts it off.",
+    "The fraction of `alpha` is lost. Check whether a float is stored in an array of integers, "
+    "which cuts it off.",
     {"counts + alpha": "counts + int(alpha)", "K * alpha": "K * int(alpha)"},
+    cost=0.3,
 )
 
 
@@ -227,6 +345,7 @@ def _(x: Array, K: int, alpha: float) -> Array:
     aspects={VALUES: 1.5, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.5},
     section=f"{CHAPTER}#the-gaussian",
     forbidden=["lib.Gaussian.fit", "lib.MultivariateGaussian.fit", *FITTERS],
+    returns={"mean": 1, "variance": 2, "log_likelihood": 2},
 )
 def fit_gaussian(x: Array) -> tuple[float, float, float]:
     if np.ptp(x) == 0:
@@ -243,53 +362,114 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(VALUES, "three values", spaced(rng, 3, 0, 20))
     yield Case(VALUES, "values close together", spaced(rng, 7, -1.2, -0.8))
     yield Case(EDGES, "two values", spaced(rng, 2, 0, 20))
+    yield Case(EDGES, "some values that repeat", spaced(rng, 2, 0, 20)[[0, 0, 1, 0]])
     yield Case(EDGES, "a single value", spaced(rng, 1, 1, 9), raises=True)
     # Quarters have an exact mean, so a test for a variance of 0 is as good as any other.
     yield Case(EDGES, "equal values", np.full(4, rng.integers(1, 40) / 4), raises=True)
-    far = huge(rng) + spaced(rng, 5, 0, 4)
-    yield Case(STABLE, FAR, far, rtol=1e-4, measure=mean_and_variance)
+    yield Case(STABLE, FAR, huge(rng) + spaced(rng, 5, 0, 4), measure=mean_and_variance)
     yield Case(STABLE, "a thousand values", rng.normal(50, 10, 1000).round(1))
 
+
+DISTANCES = "np.sum(squares) / (2 * variance)"
 
 fit_gaussian.slip(
     "The variance divides by n − 1. That estimate is unbiased, but it is not the one with the "
     "highest likelihood.",
     {"squares.sum() / n": "squares.sum() / (n - 1)"},
+    cost=0.25,
 )
 fit_gaussian.slip(
-    "The variance divides by n − 1, which does not give the highest likelihood. Your short form "
-    "of the log-likelihood holds only at the maximum, so mend the variance first.",
-    {"squares.sum() / n": "squares.sum() / (n - 1)", "np.sum(squares) / (2 * variance)": "n / 2"},
+    "The variance divides by n − 1, which does not give the highest likelihood. A short form of "
+    "the log-likelihood holds only at the maximum, so mend the variance first.",
+    {"squares.sum() / n": "squares.sum() / (n - 1)", DISTANCES: "n / 2"},
+    cost=0.25,
 )
 fit_gaussian.slip(
-    "The second number is the standard deviation. The exercise asks for the variance.",
+    "`variance` is the standard deviation. The exercise asks for the variance.",
     {"return mean, variance": "return mean, np.sqrt(variance)"},
+    cost=0.25,
+)
+fit_gaussian.slip(
+    "The variance is n times too large: the squared distances are added up but not averaged.",
+    {"squares.sum() / n": "squares.sum()"},
+    cost=0.4,
+)
+fit_gaussian.slip(
+    "The variance is the mean of the squares, which measures the spread around 0. It should "
+    "measure the spread around the mean.",
+    {"squares.sum() / n": "np.mean(x**2)"},
+    cost=0.5,
 )
 fit_gaussian.slip(
     "The logarithm of the density's constant is counted once. Every sample has a density, and "
     "each density has that constant.",
     {"-n / 2": "-1 / 2"},
+    cost=0.25,
 )
 fit_gaussian.slip(
     "The logarithm of the density's constant is counted n² times: it already has its factor n "
     "when it is summed over the samples.",
     {"-n / 2": "-n * n / 2"},
+    cost=0.25,
+)
+fit_gaussian.slip(
+    "The logarithm of the density's constant counts twice as much as it should. The constant has "
+    "a square root: what does a logarithm make of that?",
+    {"-n / 2": "-n"},
+    cost=0.2,
 )
 fit_gaussian.slip(
     "The log-likelihood leaves out the factor 2π. That does not move the maximum, but it changes "
     "the value there.",
     {"2 * np.pi * ": ""},
+    cost=0.2,
 )
-fit_gaussian.slip(MEAN_NOT_SUM, {"variance, total": "variance, total / n"})
-fit_gaussian.slip(NEGATED, {"variance, total": "variance, -total"})
+fit_gaussian.slip(
+    "In the density's constant, the standard deviation stands where the variance belongs. Check "
+    "which of the two is under the square root.",
+    {"np.pi * variance": "np.pi * np.sqrt(variance)"},
+    cost=0.25,
+)
+fit_gaussian.slip(
+    "The log-likelihood is that of a Gaussian whose standard deviation is your variance. Check "
+    "which of the two your formula or function expects.",
+    {"np.pi * variance": "np.pi * variance**2", "(2 * variance)": "(2 * variance**2)"},
+    cost=0.25,
+)
+fit_gaussian.slip(
+    "The log-likelihood is too large by n / 2, as if the density had no exponent. At the "
+    "estimates that term becomes simple, but it does not vanish.",
+    {DISTANCES: "0"},
+    cost=0.3,
+)
+fit_gaussian.slip(
+    "The log-likelihood is too small by n / 2. Compare the exponent in your density with the "
+    "book's, factor by factor.",
+    {"(2 * variance)": "variance"},
+    cost=0.2,
+)
+fit_gaussian.slip(
+    "In the log-likelihood, the squared distances are not divided by the variance. Look at the "
+    "exponent of the density.",
+    {"(2 * variance)": "2"},
+    cost=0.3,
+)
+fit_gaussian.slip(MEAN_NOT_SUM, {"variance, total": "variance, total / n"}, cost=0.2)
+fit_gaussian.slip(NEGATED, {"variance, total": "variance, -total"}, cost=0.2)
+fit_gaussian.slip(NOT_LOGGED, {"variance, total": "variance, np.exp(total)"}, cost=0.3)
 fit_gaussian.slip(UNDERFLOW, {"variance, total": "variance, np.log(np.exp(total))"})
 fit_gaussian.slip(
     "Equal values should raise `ValueError`. The likelihood then grows without bound as the "
     "variance shrinks, so there is no estimate to return.",
     {"np.ptp(x) == 0": "False"},
 )
+fit_gaussian.slip(
+    "Several equal values should raise `ValueError`, just as a single value does. They have no "
+    "spread either.",
+    {"np.ptp(x) == 0": "len(x) < 2"},
+)
 fit_gaussian.slip(CANCELLATION, {"squares.sum() / n": "np.mean(x**2) - mean**2"})
-fit_gaussian.slip(CENTRED_IN_PLACE, {"squares = (x - mean) ** 2": "x -= mean\n    squares = x**2"})
+fit_gaussian.slip(IN_PLACE, {"squares = (x - mean) ** 2": "x -= mean\n    squares = x**2"})
 
 
 @fit_gaussian.alternative
@@ -326,6 +506,7 @@ def _(x: Array) -> tuple[float, float, float]:
     aspects={VALUES: 1.5, EDGES: 0.5, UNCHANGED: 0.5},
     section=f"{CHAPTER}#the-variance",
     forbidden=["lib.MultivariateGaussian.fit", *FITTERS],
+    returns={"mean": 1, "covariance": 2},
 )
 def fit_multivariate_gaussian(X: Array) -> tuple[Array, Array]:
     mean = X.mean(axis=0)
@@ -337,41 +518,92 @@ def fit_multivariate_gaussian(X: Array) -> tuple[Array, Array]:
 @fit_multivariate_gaussian.cases
 def _(rng: Generator) -> Iterator[Case]:
     def samples(n: int, d: int) -> Array:
-        return np.column_stack([spaced(rng, n, j, 4 + 3 * j) for j in range(d)])
+        """Features of different sizes. The second falls as the first rises."""
+        X = np.column_stack([spaced(rng, n, j - 1, 4 + 3 * j) for j in range(d)])
+        X[:, 1:2] -= 3 * X[:, :1]
+        return X.round(3)
 
     yield Case(VALUES, "five samples in two dimensions", samples(5, 2))
     yield Case(VALUES, "six samples in three dimensions", samples(6, 3))
     yield Case(EDGES, "a single dimension", samples(4, 1))
 
 
+COVARIANCE = "centred.T @ centred / len(X)"
+
 fit_multivariate_gaussian.slip(
     "The covariance divides by n − 1, as `np.cov` does by default. That is not the estimate with "
     "the highest likelihood.",
     {"len(X)": "(len(X) - 1)"},
+    cost=0.25,
 )
 fit_multivariate_gaussian.slip(
-    "The matrix has a row and a column for each sample. It should have them for each feature. "
+    "The covariance has a row and a column for each sample. It should have them for each feature. "
     "Beware that `np.cov` expects the features in rows.",
-    {"centred.T @ centred / len(X)": "np.cov(X, bias=True)"},
+    {COVARIANCE: "np.cov(X, bias=True)"},
+    cost=0.4,
 )
 fit_multivariate_gaussian.slip(
-    "The product is the wrong way round: it compares samples with samples, and has the shape "
-    "(n, n).",
+    "The covariance is what `np.cov` gives by default: it takes each row for a feature, and "
+    "divides by one less than the number of samples. Neither suits this exercise.",
+    {COVARIANCE: "np.cov(X)"},
+    cost=0.55,
+)
+fit_multivariate_gaussian.slip(
+    "The product is the wrong way round: it compares samples with samples, and has the shape (n, "
+    "n).",
     {"centred.T @ centred": "centred @ centred.T"},
+    cost=0.45,
 )
 fit_multivariate_gaussian.slip(
     "The mean is not subtracted, so the matrix is a second moment around the origin.",
     {"X - mean": "X"},
+    cost=0.5,
 )
-fit_multivariate_gaussian.slip("The outer products are summed but not averaged.", {" / len(X)": ""})
+fit_multivariate_gaussian.slip(
+    "The outer products are summed but not averaged.", {" / len(X)": ""}, cost=0.35
+)
+fit_multivariate_gaussian.slip(
+    "The covariance divides by the number of features. It is an average over the samples.",
+    {"len(X)": "X.shape[1]"},
+    cost=0.35,
+)
+fit_multivariate_gaussian.slip(
+    "The covariance has the variances on its diagonal and zeros elsewhere. The other entries "
+    "should say how two features vary together.",
+    {COVARIANCE: "np.diag(X.var(axis=0))"},
+    cost=0.55,
+)
+fit_multivariate_gaussian.slip(
+    "`covariance` is a vector of variances. It should be a matrix, with an entry for each pair of "
+    "features.",
+    {COVARIANCE: "X.var(axis=0)"},
+    cost=0.6,
+)
+fit_multivariate_gaussian.slip(
+    "`covariance` is the matrix of correlations, which has lost the features' units. Its diagonal "
+    "should hold their variances.",
+    {COVARIANCE: "np.corrcoef(X.T)"},
+    cost=0.5,
+)
+fit_multivariate_gaussian.slip(
+    "Every entry of the covariance is the same number. A vector of shape (d,) times its own "
+    "transpose is an inner product, since `.T` does nothing to it. Each sample should give a "
+    "matrix.",
+    {COVARIANCE: "np.full((len(mean), len(mean)), np.sum(centred**2) / len(X))"},
+    cost=0.45,
+)
+fit_multivariate_gaussian.slip(
+    "The mean is a single number, taken over all the entries. Each feature needs a mean of its "
+    "own.",
+    {"X.mean(axis=0)": "X.mean()"},
+    cost=0.5,
+)
 fit_multivariate_gaussian.slip(
     "With a single feature the covariance comes back as a bare number, as it does from `np.cov`. "
     "It should still be a matrix.",
     {"mean, covariance": "mean, covariance.squeeze()"},
 )
-fit_multivariate_gaussian.slip(
-    CENTRED_IN_PLACE, {"centred = X - mean": "X -= mean\n    centred = X"}
-)
+fit_multivariate_gaussian.slip(IN_PLACE, {"centred = X - mean": "X -= mean\n    centred = X"})
 
 
 @fit_multivariate_gaussian.alternative
@@ -401,6 +633,7 @@ def _(X: Array) -> tuple[Array, Array]:
     section=f"{CHAPTER}#the-coin",
     transfer=True,
     forbidden=FITTERS,
+    returns=["rate", "log_likelihood"],
 )
 def fit_poisson(counts: Array, hours: Array) -> tuple[float, float]:
     from scipy.special import gammaln, xlogy
@@ -413,48 +646,103 @@ def fit_poisson(counts: Array, hours: Array) -> tuple[float, float]:
 
 @fit_poisson.cases
 def _(rng: Generator) -> Iterator[Case]:
-    counts = rng.choice(np.arange(2, 13), 4, replace=False)
-    yield Case(VALUES, "four watches", counts, spaced(rng, 4, 0.5, 6))
+    hours = spaced(rng, 4, 0.5, 5)
+    counts = np.ceil(2 * hours).astype(int) + rng.permutation(4)
+    yield Case(VALUES, "four watches", counts, hours)
     # The longest watch sees the fewest birds, so the watches' own rates differ widely.
-    yield Case(VALUES, "three watches", np.sort(counts[:3])[::-1], np.sort(spaced(rng, 3, 1, 9)))
-    yield Case(EDGES, "counts that are all zero", np.zeros(3, dtype=int), spaced(rng, 3, 0.5, 6))
-    yield Case(EDGES, "a zero among the counts", np.append(0, counts[:2]), spaced(rng, 3, 0.5, 6))
-    yield Case(EDGES, "a single watch", counts[3:], spaced(rng, 1, 2, 6))
-    yield Case(STABLE, "counts in the thousands", rng.integers(1500, 2500, 3), spaced(rng, 3, 4, 6))
+    few = np.sort(rng.choice(np.arange(2, 8), 3, replace=False))[::-1]
+    yield Case(VALUES, "three watches", few, np.sort(spaced(rng, 3, 2, 5)))
+    yield Case(EDGES, "counts that are all zero", np.zeros(3, dtype=int), spaced(rng, 3, 0.5, 3))
+    yield Case(EDGES, "a zero among the counts", np.append(0, few[1:]), spaced(rng, 3, 2, 4))
+    yield Case(EDGES, "a single watch", few[:1], spaced(rng, 1, 2, 6))
+    hours = np.sort(spaced(rng, 3, 200, 800))
+    counts = (rng.uniform(5.2, 5.8) * hours + [40, 0, -40]).astype(int)
+    # Terms of about 20,000 nearly cancel, which leaves float32 with two decimal places.
+    yield Case(STABLE, "counts in the thousands", counts, hours, atol=0.02)
 
+
+RATE = "counts.sum() / hours.sum()"
 
 fit_poisson.slip(
     "The rate is the mean count of a watch, whatever its length. It should be in birds an hour.",
-    {"counts.sum() / hours.sum()": "counts.mean()"},
+    {RATE: "counts.mean()"},
+    cost=0.6,
 )
 fit_poisson.slip(
     "The rate is the plain average of the watches' own rates, which gives a short watch as much "
     "say as a long one. Differentiate the log-likelihood of all the watches together.",
-    {"counts.sum() / hours.sum()": "np.mean(counts / hours)"},
+    {RATE: "np.mean(counts / hours)"},
+    cost=0.5,
 )
 fit_poisson.slip(
-    "The rate is right, but the log-likelihood leaves out the factorials. They do not move the "
-    "maximum, but they belong to the probability of the data.",
+    "The rate is the sum of the watches' own rates, so it would grow with every further watch. "
+    "Differentiate the log-likelihood of all the watches together.",
+    {RATE: "np.sum(counts / hours)"},
+    cost=0.6,
+)
+fit_poisson.slip(
+    "The rate is in hours a bird. It should be in birds an hour.",
+    {RATE: "hours.sum() / counts.sum()"},
+    cost=0.45,
+)
+fit_poisson.slip(
+    "The rate is an average of the counts, weighted by the hours, so its unit is birds. It should "
+    "be in birds an hour.",
+    {RATE: "counts @ hours / hours.sum()"},
+    cost=0.6,
+)
+fit_poisson.slip(
+    "The log-likelihood leaves out the factorials. They do not move the maximum, but they belong "
+    "to the probability of the data.",
     {" - gammaln(counts + 1)": ""},
+    cost=0.25,
 )
 fit_poisson.slip(
-    "The rate is right, but the factorials are off by one: `gammaln(k)` is the logarithm of "
-    "(k − 1)!.",
+    "The factorials are off by one: `gammaln(k)` is the logarithm of (k − 1)!.",
     {"counts + 1": "counts"},
+    cost=0.2,
 )
 fit_poisson.slip(
-    "The rate is right, but the log-likelihood treats every watch as one hour long.",
-    {"rate * hours": "rate"},
+    "The log-likelihood takes the logarithm of `gammaln`, which is a logarithm already.",
+    {"gammaln(counts + 1)": "np.log(gammaln(counts + 1))"},
+    cost=0.25,
 )
-fit_poisson.slip(MEAN_NOT_SUM, {"logs.sum()": "logs.mean()"})
 fit_poisson.slip(
-    "With no birds at all, the formula meets 0 times log 0, which is `nan` in floating point. How "
-    "probable is a count of 0 when the rate is 0?",
+    "The log-likelihood treats every watch as one hour long.", {"rate * hours": "rate"}, cost=0.35
+)
+fit_poisson.slip(
+    "In the log-likelihood, the rate alone is raised to the count. The length of the watch is "
+    "inside that power too: it does not move the maximum, but it changes the value there.",
+    {"xlogy(counts, expected)": "xlogy(counts, rate)"},
+    cost=0.25,
+)
+fit_poisson.slip(
+    "In the log-likelihood, the exponential factor ignores the length of the watch.",
+    {"- expected": "- rate"},
+    cost=0.25,
+)
+fit_poisson.slip(
+    "The log-likelihood leaves out the exponential factor of each probability.",
+    {" - expected": ""},
+    cost=0.3,
+)
+fit_poisson.slip(
+    "The log-likelihood is that of the total count, as if there had been one long watch. The data "
+    "are the counts of the separate watches.",
+    {"expected = rate * hours": "counts, expected = counts.sum(), rate * hours.sum()"},
+    cost=0.35,
+)
+fit_poisson.slip(MEAN_NOT_SUM, {"logs.sum()": "logs.mean()"}, cost=0.2)
+fit_poisson.slip(NEGATED, {"logs.sum()": "-logs.sum()"}, cost=0.2)
+fit_poisson.slip(NOT_ADDED, {"logs.sum()": "logs"}, cost=0.25)
+fit_poisson.slip(
+    "With no birds at all, the log-likelihood is `nan`. Look for 0 times log 0, or 0 / 0: "
+    "floating point has no value for either. How probable is a count of 0 when the rate is 0?",
     {"xlogy(counts, expected)": "counts * np.log(expected)"},
 )
 fit_poisson.slip(
-    "The probability is formed first, and for a large count both the power and the factorial "
-    "overflow. Take the logarithm on paper, so that the code forms neither.",
+    "For counts in the thousands, the log-likelihood is `nan`. A power or a factorial of such a "
+    "count overflows, so check that your code forms neither. Take the logarithm on paper.",
     {
         "import gammaln": "import factorial",
         "xlogy(counts, expected) - expected - gammaln(counts + 1)": (
@@ -463,8 +751,8 @@ fit_poisson.slip(
     },
 )
 fit_poisson.slip(
-    "The factorial of a large count overflows, although its logarithm is of modest size. Get the "
-    "logarithm without forming the factorial.",
+    "For counts in the thousands, the log-likelihood is minus infinity. Look for a number that "
+    "overflows or underflows before its logarithm is taken, such as a factorial.",
     {"import gammaln": "import factorial", "gammaln(counts + 1)": "np.log(factorial(counts))"},
 )
 
@@ -503,6 +791,7 @@ def _(counts: Array, hours: Array) -> tuple[float, float]:
     section=f"{CHAPTER}#the-mean",
     transfer=True,
     forbidden=FITTERS,
+    returns=["m", "s"],
 )
 def fit_laplace(x: Array) -> tuple[float, float]:
     centre = float(np.median(x))
@@ -512,54 +801,103 @@ def fit_laplace(x: Array) -> tuple[float, float]:
 
 @fit_laplace.cases
 def _(rng: Generator) -> Iterator[Case]:
-    yield Case(VALUES, "five values", skewed(rng, 5))
-    outlier = round(rng.uniform(-90, -50), 1)
-    yield Case(VALUES, "seven values with an outlier", np.append(spaced(rng, 6, -3, 4), outlier))
-    yield Case(EDGES, "an even number of values", skewed(rng, 6))
+    # The orders are fixed, so that the middle of the array never holds the middle value.
+    yield Case(VALUES, "five values", np.sort(skewed(rng, 5))[[3, 0, 4, 2, 1]])
+    x = np.append(round(rng.uniform(-90, -50), 1), np.sort(spaced(rng, 6, -5, 2)))
+    yield Case(VALUES, "seven values with an outlier", x[[2, 6, 3, 5, 1, 4, 0]])
+    yield Case(EDGES, "an even number of values", np.sort(skewed(rng, 6))[[3, 0, 5, 4, 1, 2]])
     yield Case(EDGES, "two values", skewed(rng, 2))
     yield Case(EDGES, "repeated values", np.repeat(np.sort(skewed(rng, 3)), [4, 1, 2]))
 
+
+WIDTH = "distances.mean()"
 
 fit_laplace.slip(
     "The centre is the mean, which minimises a sum of squares. This log-likelihood has absolute "
     "values: when the centre moves a little, what does each sample gain or lose?",
     {"np.median": "np.mean"},
+    cost=0.6,
 )
 fit_laplace.slip(
-    "The centre is right, but the width is measured around the mean. Both parameters belong to "
-    "the same fit.",
+    "The centre is halfway between the smallest and the largest value, so it ignores all the "
+    "others. When the centre moves a little, what does each sample gain or lose?",
+    {"np.median(x)": "(x.min() + x.max()) / 2"},
+    cost=0.65,
+)
+fit_laplace.slip(
+    "The centre is the entry in the middle of the array as it was given, but `x` is in no "
+    "particular order.",
+    {"np.median(x)": "(x[len(x) // 2] + x[(len(x) - 1) // 2]) / 2"},
+    cost=0.4,
+)
+fit_laplace.slip(
+    "The width is measured around the mean. Both parameters belong to the same fit.",
     {"x - centre": "x - x.mean()"},
+    cost=0.3,
 )
 fit_laplace.slip(
-    "The centre is right, but the width is a root of a mean of squares, as for a Gaussian. There "
-    "are no squares in this density.",
-    {"distances.mean()": "np.sqrt(np.mean(distances**2))"},
+    "The width is measured around 0. In the density, distances are taken from the centre.",
+    {"x - centre": "x"},
+    cost=0.4,
 )
 fit_laplace.slip(
-    "The centre is right, but the width is the median of the distances. The log-likelihood is "
-    "smooth in the width, so set its derivative to zero.",
-    {"distances.mean()": "np.median(distances)"},
+    "In the width, the samples on the two sides of the centre cancel. Look at how the density "
+    "measures a distance.",
+    {"np.abs(x - centre)": "x - centre"},
+    cost=0.35,
+)
+fit_laplace.slip(
+    "The width is a root of a mean of squares, as for a Gaussian. There are no squares in this "
+    "density.",
+    {WIDTH: "np.sqrt(np.mean(distances**2))"},
+    cost=0.4,
+)
+fit_laplace.slip(
+    "The width is the standard deviation, which is the estimate for a Gaussian. Derive the one "
+    "for this density.",
+    {WIDTH: "x.std()"},
+    cost=0.45,
+)
+fit_laplace.slip(
+    "The width is chosen so that the distribution has the variance of the data. That is another "
+    "method, and here it does not maximise the likelihood.",
+    {WIDTH: "np.sqrt(x.var() / 2)"},
+    cost=0.4,
+)
+fit_laplace.slip(
+    "The width is the median of the distances. The log-likelihood is smooth in the width, so set "
+    "its derivative to zero.",
+    {WIDTH: "np.median(distances)"},
+    cost=0.4,
 )
 fit_laplace.slip(
     "The width is n times too large. The factor in front of the density occurs once for each "
     "sample.",
-    {"distances.mean()": "distances.sum()"},
+    {WIDTH: "distances.sum()"},
+    cost=0.3,
 )
 fit_laplace.slip(
-    "With an even number of values, this is the upper end of the interval of best centres. The "
-    "exercise asks for its midpoint.",
+    "The width is half of what it should be. What does the 2 in front of the density contribute "
+    "to the derivative of the logarithm?",
+    {WIDTH: "distances.mean() / 2"},
+    cost=0.25,
+)
+fit_laplace.slip(
+    "The width divides by n − 1. A maximum-likelihood estimate has no correction for bias.",
+    {WIDTH: "distances.sum() / (len(x) - 1)"},
+    cost=0.2,
+)
+fit_laplace.slip(
+    "With an even number of values, the centre is the upper end of the interval of best centres. "
+    "The exercise asks for its midpoint.",
     {"np.median(x)": "np.sort(x)[len(x) // 2]"},
 )
 fit_laplace.slip(
-    "With an even number of values, this is the lower end of the interval of best centres. The "
-    "exercise asks for its midpoint.",
+    "With an even number of values, the centre is the lower end of the interval of best centres. "
+    "The exercise asks for its midpoint.",
     {"np.median(x)": "np.sort(x)[(len(x) - 1) // 2]"},
 )
-fit_laplace.slip(
-    "The results are right, but the caller's `x` is changed. Both `x.sort()` and `-=` work in "
-    "place.",
-    {"centre = float": "x.sort()\n    centre = float"},
-)
+fit_laplace.slip(IN_PLACE, {"centre = float": "x.sort()\n    centre = float"})
 
 
 @fit_laplace.alternative
@@ -606,41 +944,81 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(
         VALUES, "one gauge that overflows twice", np.minimum(x, full).round(2), x < full - 0.005
     )
-    yield Case(VALUES, "gauges of several sizes", spaced(rng, 5, 2, 9), tosses(rng, 2, 3) == 1)
+    # The smallest reading is censored and the largest exact, so only the flags tell them apart.
+    order = rng.permutation(5)
+    x, exact = np.sort(spaced(rng, 5, 0.2, 1.4)), np.array([False, True, False, False, True])
+    yield Case(VALUES, "gauges of several sizes", x[order], exact[order])
     yield Case(EDGES, "readings that are all exact", spaced(rng, 4, 2, 9), np.full(4, True))
-    yield Case(EDGES, "a single exact reading", spaced(rng, 4, 2, 9), tosses(rng, 1, 3) == 1)
+    yield Case(EDGES, "a single exact reading", spaced(rng, 4, 2, 9), np.arange(4) == 2)
     yield Case(EDGES, "no exact reading", spaced(rng, 3, 2, 9), np.full(3, False), raises=True)
 
 
 ESTIMATE = "exact.sum() / x.sum()"
 
 fit_censored.slip(
-    "Every reading is treated as exact. On a day of overflow, the likelihood needs the probability "
-    "of at least that much rain, not the density at that amount.",
+    "Every reading is treated as exact. On a day of overflow, the likelihood needs the "
+    "probability of at least that much rain, not the density at that amount.",
     {ESTIMATE: "len(x) / x.sum()"},
+    cost=0.65,
 )
 fit_censored.slip(
     "The days of overflow are thrown away. They tell you that the amount was large, and without "
     "them the rain looks lighter than it is.",
     {"x.sum()": "x[exact].sum()"},
+    cost=0.6,
 )
 fit_censored.slip(
     "This is the mean amount of the fitted distribution. The exercise asks for the rate.",
     {ESTIMATE: "x.sum() / exact.sum()"},
+    cost=0.35,
+)
+fit_censored.slip(
+    "This is the mean of all the readings. The exercise asks for a rate, and a day of overflow "
+    "does not count in the same way as an exact one.",
+    {ESTIMATE: "x.mean()"},
+    cost=0.8,
+)
+fit_censored.slip(
+    "This is the mean of the exact readings. The exercise asks for a rate, and the days of "
+    "overflow have something to say about it too.",
+    {ESTIMATE: "x[exact].mean()"},
+    cost=0.8,
 )
 fit_censored.slip(
     "The flags are read the wrong way round: `exact` is true where the gauge did not overflow.",
     {"exact.sum()": "(~exact).sum()"},
+    cost=0.4,
 )
 fit_censored.slip(
-    "With no exact reading, the likelihood keeps rising as the rate falls towards 0, and a rate of "
-    "0 is no distribution. That should raise `ValueError`.",
+    "The days of overflow are counted, but their readings are ignored. The probability of an "
+    "overflow depends on the size of the gauge.",
+    {ESTIMATE: "len(x) / x[exact].sum()"},
+    cost=0.6,
+)
+fit_censored.slip(
+    "Only the readings of the days of overflow are added up. The density of an exact day depends "
+    "on its reading too.",
+    {"x.sum()": "x[~exact].sum()"},
+    cost=0.55,
+)
+fit_censored.slip(
+    "The readings of the days of overflow enter with the wrong sign. Check the integral: a larger "
+    "gauge must be less likely to overflow.",
+    {"x.sum()": "(x[exact].sum() - x[~exact].sum())"},
+    cost=0.45,
+)
+fit_censored.slip(
+    "The rate is n times too small. Check whether a mean stands where the derivation has a sum.",
+    {"exact.sum()": "exact.mean()"},
+    cost=0.35,
+)
+fit_censored.slip(
+    "With no exact reading, the likelihood keeps rising as the rate falls towards 0, and a rate "
+    "of 0 is no distribution. That should raise `ValueError`.",
     {"not exact.any()": "False"},
 )
 fit_censored.slip(
-    "The rate is right, but the caller's `x` is changed. Assigning through a mask writes into the "
-    "existing array.",
-    {f"return {ESTIMATE}": f"rate = {ESTIMATE}\n    x[~exact] = 0\n    return rate"},
+    IN_PLACE, {f"return {ESTIMATE}": f"rate = {ESTIMATE}\n    x[~exact] = 0\n    return rate"}
 )
 
 
@@ -680,6 +1058,7 @@ def _(x: Array, exact: Array) -> float:
     section=f"{CHAPTER}#the-variance",
     transfer=True,
     forbidden=FITTERS,
+    returns=["mean", "variance"],
 )
 def fit_weighted_gaussian(x: Array, weights: Array) -> tuple[float, float]:
     total = weights.sum()
@@ -696,49 +1075,100 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(VALUES, "weights below 1", x, weights)
     x, weights = np.append(spaced(rng, 3, 0, 9), 500), np.append(spaced(rng, 3, 1, 4), 0)
     yield Case(EDGES, "an outlier with a weight of 0", x, weights)
-    yield Case(EDGES, "weights that sum to less than 1", x[:3], spaced(rng, 3, 0.01, 0.2))
-    far = huge(rng) + spaced(rng, 5, 0, 4), spaced(rng, 5, 1, 3)
-    yield Case(STABLE, FAR, *far, rtol=1e-4, measure=mean_and_variance)
+    yield Case(EDGES, "weights that sum to less than 1", x[:3], spaced(rng, 3, 0.05, 0.3))
+    far = huge(rng) + np.sort(spaced(rng, 5, 0, 4)), np.sort(spaced(rng, 5, 1, 3))
+    yield Case(STABLE, FAR, *far, measure=mean_and_variance)
 
+
+VARIANCE = "weights @ (x - mean) ** 2 / total"
 
 fit_weighted_gaussian.slip(
     "The weighted sums are divided by the number of samples. Doubling every weight only doubles "
     "the objective, so it should leave the estimates as they are.",
     {"weights.sum()": "len(x)"},
+    cost=0.5,
 )
 fit_weighted_gaussian.slip(
-    "The weights are taken to sum to 1, but they can have any total.", {"weights.sum()": "1"}
+    "The weights are taken to sum to 1, but they can have any total.",
+    {"weights.sum()": "1"},
+    cost=0.5,
 )
 fit_weighted_gaussian.slip(
-    "The mean is right, but the variance is measured around the unweighted mean. Both parameters "
-    "belong to the same fit.",
+    "The weights have no effect: this is the ordinary fit, in which every sample counts the same.",
+    {"total = weights.sum()": "weights, total = np.ones(len(x)), len(x)"},
+    cost=0.8,
+)
+fit_weighted_gaussian.slip(
+    "The values are multiplied by their weights and then fitted as ordinary data. A weight says "
+    "how much a sample counts, and does not change its value.",
+    {"total = weights.sum()": "x, weights, total = x * weights, np.ones(len(x)), len(x)"},
+    cost=0.75,
+)
+fit_weighted_gaussian.slip(
+    "The variance is measured around the unweighted mean. Both parameters belong to the same fit.",
     {"x - mean": "x - x.mean()"},
+    cost=0.3,
 )
 fit_weighted_gaussian.slip(
-    "The mean is right, but in the variance every sample counts the same.",
-    {"weights @ (x - mean) ** 2 / total": "np.mean((x - mean) ** 2)"},
+    "In the variance, every sample counts the same. The weight multiplies the whole log-density "
+    "of a sample.",
+    {VARIANCE: "np.mean((x - mean) ** 2)"},
+    cost=0.4,
 )
 fit_weighted_gaussian.slip(
-    "The mean is right, but the variance divides by the number of samples. The weight multiplies "
-    "the whole log-density of a sample, including the term with the logarithm of the variance.",
+    "The variance is that of the unweighted data. The weights belong in both estimates.",
+    {VARIANCE: "x.var()"},
+    cost=0.45,
+)
+fit_weighted_gaussian.slip(
+    "The variance divides by the number of samples. The weight multiplies the whole log-density "
+    "of a sample, including the term with the logarithm of the variance.",
     {"** 2 / total": "** 2 / len(x)"},
+    cost=0.35,
 )
 fit_weighted_gaussian.slip(
-    "The mean is right, but in the variance the weights are squared along with the distances.",
+    "The variance is a weighted sum that is never averaged. Doubling every weight should leave it "
+    "as it is.",
+    {"** 2 / total": "** 2"},
+    cost=0.35,
+)
+fit_weighted_gaussian.slip(
+    "The variance is divided by the total weight twice. Doubling every weight should leave it as "
+    "it is.",
+    {"** 2 / total": "** 2 / total**2"},
+    cost=0.35,
+)
+fit_weighted_gaussian.slip(
+    "In the variance, the weights are squared along with the distances.",
     {"weights @ (x - mean)": "weights**2 @ (x - mean)"},
+    cost=0.35,
+)
+fit_weighted_gaussian.slip(
+    "In the variance, each value is multiplied by its weight before the mean is subtracted. A "
+    "weight says how much a sample counts, and does not move it.",
+    {"weights @ (x - mean) ** 2": "np.sum((weights * x - mean) ** 2)"},
+    cost=0.4,
 )
 fit_weighted_gaussian.slip(
     "The variance has a correction for bias, as `np.cov` makes by default. The maximum of the "
     "objective has none.",
-    {"weights @ (x - mean) ** 2 / total": "np.cov(x, aweights=weights)"},
+    {VARIANCE: "np.cov(x, aweights=weights)"},
+    cost=0.25,
 )
 fit_weighted_gaussian.slip(
-    CANCELLATION, {"weights @ (x - mean) ** 2 / total": "weights @ x**2 / total - mean**2"}
+    "The variance divides by one less than the total weight, as an unbiased estimate would. The "
+    "maximum of the objective has no such correction.",
+    {"** 2 / total": "** 2 / (total - 1)"},
+    cost=0.3,
 )
 fit_weighted_gaussian.slip(
-    "The results are right, but an argument is changed on the way. `/=` and `-=` write into the "
-    "caller's array.",
-    {"total = weights.sum()": "weights /= weights.sum()\n    total = 1"},
+    "`variance` is the standard deviation. The exercise asks for the variance.",
+    {"return mean, variance": "return mean, np.sqrt(variance)"},
+    cost=0.25,
+)
+fit_weighted_gaussian.slip(CANCELLATION, {VARIANCE: "weights @ x**2 / total - mean**2"})
+fit_weighted_gaussian.slip(
+    IN_PLACE, {"total = weights.sum()": "weights /= weights.sum()\n    total = 1"}
 )
 
 
@@ -779,33 +1209,74 @@ def _(rng: Generator) -> Iterator[Case]:
     low, high = round(rng.uniform(0.08, 0.13), 3), round(rng.uniform(0.2, 0.27), 3)
     yield Case(VALUES, "a sensor that often misses", tosses(rng, 5, 7), low, high)
     yield Case(VALUES, "a sensor with many false alarms", tosses(rng, 9, 4), high, low)
+    yield Case(VALUES, "a sensor that misses most wet days", tosses(rng, 2, 7), low, high + 0.4)
+    yield Case(VALUES, "a sensor that fires on most dry days", tosses(rng, 7, 2), high + 0.4, low)
     yield Case(EDGES, "very few alarms", tosses(rng, 1, 9), high, low)
     yield Case(EDGES, "very many alarms", tosses(rng, 9, 1), low, high)
+    yield Case(EDGES, "an alarm on every day", tosses(rng, 4, 0), low, high)
     yield Case(EDGES, "a sensor with no false alarms", tosses(rng, 3, 5), 0.0, high)
+    yield Case(EDGES, "a sensor that never misses", tosses(rng, 5, 3), high, 0.0)
     yield Case(EDGES, "a perfect sensor that never fires", tosses(rng, 0, 4), 0.0, 0.0)
 
 
 CORRECTED = "(share - false_alarm) / (1 - miss - false_alarm)"
 
 fit_noisy_coin.slip(
-    "This is the share of alarms, which estimates how often the sensor fires. It fires on some dry "
-    "days and stays silent on some wet ones.",
+    "This is the share of alarms, which estimates how often the sensor fires. It fires on some "
+    "dry days and stays silent on some wet ones.",
     {CORRECTED: "share"},
+    cost=0.8,
 )
 fit_noisy_coin.slip(
     "The two kinds of error are swapped. A false alarm happens on a dry day, and a miss on a wet "
     "one.",
     {"share - false_alarm": "share - miss"},
+    cost=0.4,
 )
 fit_noisy_coin.slip(
-    "False alarms are counted as though they could happen on any day. Only a dry day can have one, "
-    "so their share depends on μ too.",
+    "False alarms are counted as though they could happen on any day. Only a dry day can have "
+    "one, so their share depends on μ too.",
     {"1 - miss - false_alarm": "1 - miss"},
+    cost=0.45,
 )
 fit_noisy_coin.slip(
-    "The sensor's errors are applied to the share of alarms a second time. That formula leads from "
-    "the weather to the alarms, and you need to go the other way.",
+    "The misses have no effect on the estimate. On a wet day the sensor does not always fire.",
+    {"1 - miss - false_alarm": "1 - false_alarm"},
+    cost=0.5,
+)
+fit_noisy_coin.slip(
+    "The false alarms have no effect on the estimate. An alarm can come from a dry day too.",
+    {CORRECTED: "share / (1 - miss)"},
+    cost=0.55,
+)
+fit_noisy_coin.slip(
+    "`miss` is used as the probability that the sensor fires on a wet day. It is the probability "
+    "that it stays silent.",
+    {"1 - miss - false_alarm": "miss - false_alarm"},
+    cost=0.4,
+)
+fit_noisy_coin.slip(
+    "The error rates are simply added to and taken from the share of alarms. Each applies to one "
+    "kind of day only, so its effect depends on μ.",
+    {CORRECTED: "share - false_alarm + miss"},
+    cost=0.65,
+)
+fit_noisy_coin.slip(
+    "The false alarms are taken off the share of alarms, and nothing more is done. Write the "
+    "probability of an alarm in terms of μ and both error rates.",
+    {CORRECTED: "share - false_alarm"},
+    cost=0.65,
+)
+fit_noisy_coin.slip(
+    "This is the estimate for a dry day. The exercise asks for the probability of a wet one.",
+    {CORRECTED: f"1 - {CORRECTED}"},
+    cost=0.4,
+)
+fit_noisy_coin.slip(
+    "The sensor's errors are applied to the share of alarms a second time. That formula leads "
+    "from the weather to the alarms, and you need to go the other way.",
     {CORRECTED: "share * (1 - miss) + (1 - share) * false_alarm"},
+    cost=0.65,
 )
 fit_noisy_coin.slip(
     "The estimate can fall below 0 or rise above 1. When the derivative has no zero among the "
@@ -813,8 +1284,12 @@ fit_noisy_coin.slip(
     {"min(max(mu, 0), 1)": "mu"},
 )
 fit_noisy_coin.slip(
-    "The estimate is kept from falling below 0, but it can still rise above 1.",
+    "With very many alarms the estimate rises above 1, which is no probability.",
     {"min(max(mu, 0), 1)": "max(mu, 0)"},
+)
+fit_noisy_coin.slip(
+    "With very few alarms the estimate falls below 0, which is no probability.",
+    {"min(max(mu, 0), 1)": "min(mu, 1)"},
 )
 
 
@@ -854,6 +1329,7 @@ def _(x: Array, false_alarm: float, miss: float) -> float:
     section=f"{CHAPTER}#exercises",
     transfer=True,
     forbidden=FITTERS,
+    returns={"c": 1, "a": 2},
 )
 def fit_pareto(x: Array) -> tuple[float, float]:
     if np.ptp(x) == 0:
@@ -865,44 +1341,99 @@ def fit_pareto(x: Array) -> tuple[float, float]:
 
 @fit_pareto.cases
 def _(rng: Generator) -> Iterator[Case]:
-    yield Case(VALUES, "five values", rng.permutation(skewed(rng, 5) + 1).round(2))
+    # The smallest value is in the middle of one array, and at the end of the other.
+    yield Case(VALUES, "five values", (np.sort(skewed(rng, 5)) + 1).round(2)[[3, 1, 0, 4, 2]])
     yield Case(VALUES, "values below 1", (skewed(rng, 4) / 25).round(4))
     yield Case(EDGES, "a smallest value that occurs twice", np.sort(skewed(rng, 3))[[1, 0, 2, 0]])
     # The logarithms of two equal values have an exact mean, so any test for equality will do.
     yield Case(EDGES, "equal values", np.repeat(spaced(rng, 1, 2, 9), 2), raises=True)
     yield Case(EDGES, "a single value", spaced(rng, 1, 2, 9), raises=True)
-    yield Case(STABLE, "2,000 values", (rng.uniform(20, 90) * (1 + rng.pareto(1, 2000))).round(2))
+    sizes = rng.uniform(20, 90) * (1 + rng.pareto(1.5, 2000))
+    yield Case(STABLE, "2,000 values", sizes.round(2))
 
+
+TOTAL, EXPONENT = "np.log(x / start).sum()", "len(x) / total"
 
 fit_pareto.slip(
-    "The start is right, but the exponent ignores it. The start also occurs in the numerator of "
-    "the density, raised to the exponent.",
+    "The exponent ignores the start. The start also occurs in the numerator of the density, "
+    "raised to the exponent.",
     {"x / start": "x"},
+    cost=0.45,
 )
 fit_pareto.slip(
-    "The start is right, but the second number is the reciprocal of the exponent. Values that "
-    "crowd near the start should give a large exponent.",
-    {"len(x) / total": "total / len(x)"},
+    "In the exponent, the logarithm of the start is counted once. Every sample's density has the "
+    "start in its numerator.",
+    {TOTAL: "np.log(x).sum() - np.log(start)"},
+    cost=0.35,
 )
 fit_pareto.slip(
-    "The start is right, but the exponent is n times too small. Each sample brings its own factor "
-    "in front of the density.",
-    {"len(x) / total": "1 / total"},
+    "`a` is the reciprocal of the exponent. Values that crowd near the start should give a large "
+    "exponent.",
+    {EXPONENT: "total / len(x)"},
+    cost=0.35,
+)
+fit_pareto.slip(
+    "The exponent is n times too small. Each sample brings its own factor in front of the density.",
+    {EXPONENT: "1 / total"},
+    cost=0.35,
 )
 fit_pareto.slip(
     "The exponent is too large by 1. It is the power of x in the density that is one more than "
     "the parameter.",
-    {"len(x) / total": "1 + len(x) / total"},
+    {EXPONENT: "1 + len(x) / total"},
+    cost=0.3,
+)
+fit_pareto.slip(
+    "The exponent is too small by 1. Differentiate again: what becomes of the 1 in the power of x?",
+    {EXPONENT: "len(x) / total - 1"},
+    cost=0.3,
+)
+fit_pareto.slip(
+    "The exponent has the wrong sign. It has to be positive, so check the signs of the logarithms "
+    "in your derivative.",
+    {EXPONENT: "-len(x) / total"},
+    cost=0.35,
+)
+fit_pareto.slip(
+    "The exponent counts n − 1 samples. The smallest sample has a density like any other, and "
+    "maximum likelihood makes no correction for bias.",
+    {EXPONENT: "(len(x) - 1) / total"},
+    cost=0.25,
 )
 fit_pareto.slip(
     "The exponent is chosen so that the distribution has the mean of the data. That is another "
     "method, and here it does not maximise the likelihood.",
-    {"len(x) / total": "x.mean() / (x.mean() - start)"},
+    {EXPONENT: "x.mean() / (x.mean() - start)"},
+    cost=0.55,
+)
+fit_pareto.slip(
+    "The exponent comes from the logarithm of a sum. The logarithm of the likelihood is a sum of "
+    "logarithms, which is not the same.",
+    {TOTAL: "np.log(np.sum(x / start))"},
+    cost=0.45,
+)
+fit_pareto.slip(
+    "The exponent comes from the plain distances to the start, as the rate of an exponential "
+    "density would. Take the logarithm of this density again.",
+    {TOTAL: "np.sum(x - start)"},
+    cost=0.55,
 )
 fit_pareto.slip(
     "The start is the largest value, which makes every other sample impossible. Where is the "
     "density 0?",
     {"x.min()": "x.max()"},
+    cost=0.55,
+)
+fit_pareto.slip(
+    "The start is the mean of the data, which makes some samples impossible. Where is the density "
+    "0?",
+    {"x.min()": "x.mean()"},
+    cost=0.65,
+)
+fit_pareto.slip(
+    "The start is the first entry of `x`, but the values are in no particular order.",
+    {"x.min()": "x[0]"},
+    cost=0.4,
 )
 fit_pareto.slip(
     "Equal values should raise `ValueError`. The likelihood then grows without bound with the "
@@ -910,15 +1441,16 @@ fit_pareto.slip(
     {"np.ptp(x) == 0": "False"},
 )
 fit_pareto.slip(
-    "A product of thousands of values overflows before its logarithm is taken. Take the logarithm "
-    "of each factor first.",
-    {"np.log(x / start).sum()": "np.log(np.prod(x / start))"},
+    "Several equal values should raise `ValueError`, just as a single value does. They have no "
+    "spread either.",
+    {"np.ptp(x) == 0": "len(x) < 2"},
 )
 fit_pareto.slip(
-    "The results are right, but the caller's `x` is changed. Both `/=` and `x.sort()` work in "
-    "place.",
-    {"total = np.log(x / start)": "x /= start\n    total = np.log(x)"},
+    "With thousands of values, the exponent comes out as 0. Look for a number that overflows, "
+    "such as a product that is formed before its logarithm is taken.",
+    {TOTAL: "np.log(np.prod(x / start))"},
 )
+fit_pareto.slip(IN_PLACE, {"total = np.log(x / start)": "x /= start\n    total = np.log(x)"})
 
 
 @fit_pareto.alternative
