@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib._checks import Array
 from lib._guards import distributions as guards
 from lib._guards import guarded
@@ -34,11 +34,11 @@ class Bernoulli:
     mu: float
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "mu", float(check.probabilities(self.mu, "mu", 0)))
+        object.__setattr__(self, "mu", float(checks.probabilities(self.mu, "mu", 0)))
 
     def log_prob(self, x: ArrayLike) -> Array:
         """log p(x) for zeros and ones of any shape."""
-        x = check.labels(x, "x", K=2, ndim=None)
+        x = checks.labels(x, "x", K=2, ndim=None)
         mu: Array = np.asarray(self.mu)
         with np.errstate(divide="ignore"):  # an impossible value has log-probability -inf
             return np.where(x == 1, np.log(mu), np.log1p(-mu))
@@ -61,12 +61,12 @@ class Categorical:
     mu: Array
 
     def __post_init__(self) -> None:
-        check.distribution(self.mu, "mu", 1)
-        check.freeze_fields(self, "mu")
+        checks.distribution(self.mu, "mu", 1)
+        checks.freeze_fields(self, "mu")
 
     def log_prob(self, x: ArrayLike) -> Array:
         """log p(x) for values 0 to K - 1 of any shape."""
-        x = check.labels(x, "x", K=len(self.mu), ndim=None)
+        x = checks.labels(x, "x", K=len(self.mu), ndim=None)
         with np.errstate(divide="ignore"):
             return np.log(self.mu[x])
 
@@ -91,8 +91,8 @@ class Gaussian:
     variance: float
 
     def __post_init__(self) -> None:
-        check.numbers(self.mean, "mean", 0)
-        check.positive(self.variance, "variance")
+        checks.numbers(self.mean, "mean", 0)
+        checks.positive(self.variance, "variance")
 
     @guarded(guards.gaussian_log_prob)
     def log_prob(self, x: Array) -> Array:
@@ -130,8 +130,8 @@ class MultivariateGaussian:
     covariance: Array
 
     def __post_init__(self) -> None:
-        d = len(check.sample(self.mean, "mean"))
-        check.freeze_fields(self, "mean", "covariance")
+        d = len(checks.sample(self.mean, "mean"))
+        checks.freeze_fields(self, "mean", "covariance")
         S = self.covariance
         if S.shape != (d, d):
             raise ValueError(f"covariance must be {(d, d)} to match mean, but is {S.shape}.")
@@ -148,7 +148,7 @@ class MultivariateGaussian:
     @cached_property
     def cholesky(self) -> Array:
         """The lower triangular L, (d, d), for which L @ L.T is the covariance."""
-        return check.frozen(np.linalg.cholesky(self.covariance))
+        return checks.frozen(np.linalg.cholesky(self.covariance))
 
     @guarded(guards.multivariate_log_prob)
     def log_prob(self, X: Array) -> Array:
@@ -165,7 +165,7 @@ class MultivariateGaussian:
     @classmethod
     def fit(cls, X: ArrayLike) -> MultivariateGaussian:
         """The mean and covariance (over n, not n - 1) of the rows of `X`, (n, d)."""
-        X = check.sample(X, "X", 2)
+        X = checks.sample(X, "X", 2)
         mean = column_means(X)
         return cls(mean, (X - mean).T @ (X - mean) / len(X))
 

@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib._checks import Array
 from lib._guards import features as guards
 from lib._guards import guarded
@@ -30,9 +30,9 @@ def polynomial(X: Array, degree: int) -> Array:
 
 def radial(X: ArrayLike, centres: ArrayLike, width: float) -> Array:
     """One bump, exp(-‖x - c‖² / (2 width²)), for each row c of `centres`, (m, d)."""
-    centres = check.sample(centres, "centres", 2)
-    differences = check.inputs(X, centres.shape[1])[:, None, :] - centres
-    return np.exp(-np.sum(differences**2, axis=2) / (2 * check.positive(width, "width") ** 2))
+    centres = checks.sample(centres, "centres", 2)
+    differences = checks.inputs(X, centres.shape[1])[:, None, :] - centres
+    return np.exp(-np.sum(differences**2, axis=2) / (2 * checks.positive(width, "width") ** 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Standardiser:
     scale: Array
 
     def __post_init__(self) -> None:
-        check.freeze_fields(self, "mean", "scale")
+        checks.freeze_fields(self, "mean", "scale")
 
     @classmethod
     @guarded(guards.standardiser_fit)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib._checks import Array
 from lib._guards import gradcheck as guards
 from lib._guards import guarded
@@ -28,7 +28,7 @@ def gradient_error(f: Callable[[Array], float], claimed: ArrayLike, at: ArrayLik
     Expect less than 1e-6 from a correct gradient, and 1 from a flipped sign. Check away from
     a minimum: there both gradients are rounding noise.
     """
-    claimed, numerical = check.numbers(claimed, "claimed"), numerical_gradient(f, at)
+    claimed, numerical = checks.numbers(claimed, "claimed"), numerical_gradient(f, at)
     if claimed.shape != numerical.shape:
         raise ValueError(f"claimed has shape {claimed.shape}, but at has {numerical.shape}.")
     size = np.linalg.norm(claimed) + np.linalg.norm(numerical)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib import _solver
 from lib._checks import Array
 from lib._guards import guarded
@@ -50,13 +50,13 @@ class Logistic:
     b: float
 
     def __post_init__(self) -> None:
-        check.numbers(self.w, "w", 1)
-        check.numbers(self.b, "b", 0)
-        check.freeze_fields(self, "w")
+        checks.numbers(self.w, "w", 1)
+        checks.numbers(self.b, "b", 0)
+        checks.freeze_fields(self, "w")
 
     def logits(self, X: ArrayLike) -> Array:
         """The log-odds of class 1, (n,), for inputs (n, d)."""
-        return check.inputs(X, len(self.w)) @ self.w + self.b
+        return checks.inputs(X, len(self.w)) @ self.w + self.b
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """The probability of class 1, (n,)."""
@@ -73,7 +73,7 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, *, l2: float = 0.0) -> Logistic:
     Without a penalty, raises `NoEstimateError` if the classes are separable, and
     `SingularError` if the features are linearly dependent.
     """
-    X, y = check.labelled(X, y, K=2)
-    check.class_count(y)
-    w, b = _solver.solve_logistic(X, y, check.non_negative(l2, "l2"))
+    X, y = checks.labelled(X, y, K=2)
+    checks.class_count(y)
+    w, b = _solver.solve_logistic(X, y, checks.non_negative(l2, "l2"))
     return Logistic(w, b)

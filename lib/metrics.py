@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib._checks import Array
 from lib._guards import guarded
 from lib._guards import metrics as guards
@@ -11,15 +11,18 @@ from lib._guards import metrics as guards
 
 def accuracy(y: ArrayLike, predicted: ArrayLike) -> float:
     """The share of `predicted` labels, (n,), that are right."""
-    y, predicted = check.labels(check.sample(y, "y")), check.labels(predicted, "predicted")
-    check.same_length(y=y, predicted=predicted)
+    y, predicted = checks.labels(checks.sample(y, "y")), checks.labels(predicted, "predicted")
+    checks.same_length(y=y, predicted=predicted)
     return float(np.mean(y == predicted))
 
 
 def confusion_matrix(y: ArrayLike, predicted: ArrayLike, K: int | None = None) -> Array:
     """Counts, (K, K), with the true class in the rows and the predicted class in the columns."""
-    y, predicted = check.labels(check.sample(y, "y"), K=K), check.labels(predicted, "predicted", K)
-    check.same_length(y=y, predicted=predicted)
+    y, predicted = (
+        checks.labels(checks.sample(y, "y"), K=K),
+        checks.labels(predicted, "predicted", K),
+    )
+    checks.same_length(y=y, predicted=predicted)
     K = K or max(y.max() + 1, predicted.max() + 1, 2)
     return np.bincount(y * K + predicted, minlength=K * K).reshape(K, K)
 
@@ -32,11 +35,11 @@ def negative_log_likelihood(y: ArrayLike, p: ArrayLike) -> float:
     stays finite where its probabilities round to 0 or 1.
     """
     if np.ndim(p) == 1:
-        p = check.probabilities(p, "p")
+        p = checks.probabilities(p, "p")
         p = np.column_stack([1 - p, p])
-    p = check.distribution(p, "p", 2, axis=1)
-    y = check.labels(check.sample(y, "y"), K=p.shape[1])
-    check.same_length(y=y, p=p)
+    p = checks.distribution(p, "p", 2, axis=1)
+    y = checks.labels(checks.sample(y, "y"), K=p.shape[1])
+    checks.same_length(y=y, p=p)
     with np.errstate(divide="ignore"):
         return float(-np.mean(np.log(p[np.arange(len(y)), y])))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib._checks import Array
 from lib._guards import guarded
 from lib._guards import montecarlo as guards
@@ -31,7 +31,7 @@ def running_estimate(values: ArrayLike) -> tuple[Array, Array]:
 
     One value says nothing about spread, so the first standard error is infinite.
     """
-    values = check.sample(values, "values")
+    values = checks.sample(values, "values")
     n = np.arange(1, len(values) + 1)
     shifted = values - values[0]  # keeps a large mean from swamping the spread
     means = np.cumsum(shifted) / n

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib._checks import Array
 from lib._descent import Gradient, Loss, Memory, Rule, Schedule, Stop
 from lib._descent import plain as _plain
@@ -29,7 +29,7 @@ class Path:
     reason: Literal["stopped", "budget", "diverged"]
 
     def __post_init__(self) -> None:
-        check.freeze_fields(self, "points")
+        checks.freeze_fields(self, "points")
 
     @property
     def final(self) -> Array:
@@ -45,8 +45,8 @@ def inverse_time(eta: float, *, delay: float = 1.0, power: float = 1.0) -> Sched
 
 def step_decay(eta: float, *, factor: float, every: int) -> Schedule:
     """The schedule that starts at η and is multiplied by `factor` after each `every` steps."""
-    eta, factor = check.positive(eta, "eta"), check.positive(factor, "factor")
-    every = check.count(every, "every")
+    eta, factor = checks.positive(eta, "eta"), checks.positive(factor, "factor")
+    every = checks.count(every, "every")
     return lambda t: eta * factor ** ((t - 1) // every)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib._checks import Array
 from lib._guards import guarded
 from lib._guards import regression as guards
@@ -23,11 +23,11 @@ class LinearGaussian:
     variance: float
 
     def __post_init__(self) -> None:
-        check.freeze_fields(self, "w")
+        checks.freeze_fields(self, "w")
 
     def predict(self, X: ArrayLike) -> Array:
         """The mean of y, (n,), for inputs (n, d)."""
-        return check.inputs(X, len(self.w)) @ self.w + self.b
+        return checks.inputs(X, len(self.w)) @ self.w + self.b
 
 
 @guarded(guards.fit)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib import _solver
 from lib._checks import Array
 from lib._guards import guarded
@@ -47,11 +47,11 @@ class Softmax:
     b: Array
 
     def __post_init__(self) -> None:
-        check.freeze_fields(self, "W", "b")
+        checks.freeze_fields(self, "W", "b")
 
     def logits(self, X: ArrayLike) -> Array:
         """Each class's logit, (n, K), for inputs (n, d)."""
-        return check.inputs(X, len(self.W)) @ self.W + self.b
+        return checks.inputs(X, len(self.W)) @ self.W + self.b
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each class's probability, (n, K)."""
@@ -70,6 +70,6 @@ def fit_softmax(X: ArrayLike, y: ArrayLike, *, l2: float = 0.0) -> Softmax:
     `NoEstimateError` if classes are separable, and `SingularError` if the features are
     linearly dependent.
     """
-    X, y = check.labelled(X, y)
-    W, b = _solver.solve_softmax(X, y, check.class_count(y), check.non_negative(l2, "l2"))
+    X, y = checks.labelled(X, y)
+    W, b = _solver.solve_softmax(X, y, checks.class_count(y), checks.non_negative(l2, "l2"))
     return Softmax(W, b)

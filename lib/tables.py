@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib import _checks as check
+from lib import _checks as checks
 from lib._checks import Array
 from lib._guards import guarded
 from lib._guards import tables as guards
@@ -14,8 +14,8 @@ def joint_from_samples(*variables: ArrayLike) -> Array:
 
     Each variable is (n,) with values 0, 1, ... The table has one axis per variable.
     """
-    columns = {f"variable {i}": check.labels(v, f"variable {i}") for i, v in enumerate(variables)}
-    check.same_length(**columns)
+    columns = {f"variable {i}": checks.labels(v, f"variable {i}") for i, v in enumerate(variables)}
+    checks.same_length(**columns)
     if not columns or len(columns["variable 0"]) == 0:
         raise ValueError("A table needs at least one variable and one sample.")
     counts = np.zeros([column.max() + 1 for column in columns.values()])

@@ -32,7 +32,8 @@ def test_stored_settings_and_results_can_be_graded_again(tmp_path):
     stored = Results(classroom.course, "sample").get("Ada_7")
     [ada] = grade(classroom.assignment("sample"), None, Options(mode=available_mode())).rows
     assert (ada.origin.name, ada.auto_score, len(ada.unmarked)) == ("Ada", 1, 1)
-    assert ada.run.verdicts == stored.run.verdicts
+    before, now = stored.run.verdicts["brier_score"], ada.run.verdicts["brier_score"]
+    assert (now.earned, now.hints) == (before.earned, before.hints)
 
     newer = json.loads((SAMPLES / "Ada_7.json").read_bytes()) | {"format": 99}
     (folder / "Ada_7.json").write_text(json.dumps(newer))

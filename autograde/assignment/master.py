@@ -51,6 +51,14 @@ class Slot:
         """Whether a person marks this cell."""
         return self.points is not None and self.kind != "test"
 
+    def was_released_as(self, text: str) -> bool:
+        """Whether the cell's metadata lists `text` as an earlier wording, by its SHA-256."""
+        earlier = self.metadata.get("earlier_texts", ())
+        return (
+            bool(earlier)
+            and hashlib.sha256(text.strip().encode(errors="replace")).hexdigest() in earlier
+        )
+
     @property
     def model_solution(self) -> str:
         """The cell as it stands in the notebook of a student who has all the code right."""

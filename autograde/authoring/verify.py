@@ -1,14 +1,14 @@
 """Tests of the tests: does a key give every kind of answer what it deserves?"""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from autograde.assignment.load import Assignment
 from autograde.assignment.master import Slot
+from autograde.authoring import junk
 from autograde.check.judge import judge
-from autograde.check.suite import Outcome, Suite
+from autograde.check.suite import Suite
 from autograde.check.verdict import Verdict
 from autograde.course import book
 from autograde.key.definition import Definition
@@ -37,7 +37,7 @@ def problems(assignment: Assignment, name: str, seeds: int = 3) -> list[str]:
     for where, suite in suites.items():
         flaws = [*_harsh(exercise, slot, suite), *_lenient(exercise, slot, suite)]
         if suite is not visible:
-            flaws += _fooled_by_parrots(exercise, visible, suite)
+            flaws += _fooled_by_junk(exercise, visible, suite)
         for flaw in flaws:
             found.setdefault(flaw.what, f"on {where}. {flaw.detail}".strip())
     return [f"{name}: {what} {detail}" for what, detail in found.items()]
@@ -72,22 +72,12 @@ def _lenient(exercise: Definition, slot: Slot, suite: Suite) -> Iterator[_Flaw]:
             yield _Flaw(f"{mistake} is taken for another", f"{verdict.advice}")
 
 
-def _fooled_by_parrots(exercise: Definition, visible: Suite, hidden: Suite) -> Iterator[_Flaw]:
-    for outcomes in _parrots(exercise, visible, hidden):
+def _fooled_by_junk(exercise: Definition, visible: Suite, hidden: Suite) -> Iterator[_Flaw]:
+    """Without partial credit, a constant that is right on an edge case does earn that aspect."""
+    answers = [*junk.hard_coded(exercise, visible, hidden)]
+    if hidden.partial_credit:
+        answers += [*junk.constants(exercise, hidden), *junk.echoes(exercise, hidden)]
+    for what, outcomes in answers:
         earned = [aspect for aspect, points in judge(hidden, outcomes).earned.items() if points]
         if earned:
-            yield _Flaw(f"repeating the visible answers earns {earned[0]}")
-
-
-def _parrots(exercise: Definition, visible: Suite, hidden: Suite) -> Iterator[list[Outcome]]:
-    """Outcomes of answers that look up the visible results, and else return a fixed one of them."""
-    results = attempt(exercise.reference, exercise.name, visible.calls)
-    known = dict(zip(_inputs(visible), results, strict=True))
-    asked = _inputs(hidden)
-    for fallback in results:
-        yield [known.get(arguments, fallback) for arguments in asked]
-    yield [results[i % len(results)] for i in range(len(asked))]
-
-
-def _inputs(suite: Suite) -> list[str]:
-    return [json.dumps(call.arguments) for call in suite.calls]
+            yield _Flaw(f"{what} earns {earned[0]}")

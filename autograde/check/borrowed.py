@@ -7,8 +7,9 @@ forbidden one.
 import dis
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
+from itertools import islice
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -50,7 +51,8 @@ class Watch:
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Tracer | None:
         package = _package(frame)
         if package in self._packages and self._is_students_call(frame):
-            self._note(_chain(frame))
+            with suppress(Exception):  # an exception here would be raised in the student's code
+                self._note(_chain(frame))
         if package in self._libraries or package == "numpy" or frame.f_code in self._seen:
             return None
         self._seen.add(frame.f_code)
@@ -64,13 +66,16 @@ class Watch:
             if "<locals>" not in caller.f_code.co_qualname:
                 return False
             caller = caller.f_back
-        return frame.f_code.co_name != "<module>"
+        # A guard of `lib` goes by the name of one function, and may serve others too.
+        is_guard = frame.f_globals["__name__"].startswith("lib._")
+        return frame.f_code.co_name != "<module>" and not is_guard
 
     def _on_return(self, frame: FrameType, event: str, argument: Any) -> Tracer:
         """A ufunc is called without a trace, so it counts if a running function reaches for it."""
-        variables, attributes = _names_loaded(frame.f_code)
-        scope = {name: frame.f_globals.get(name) for name in variables} | dict(frame.f_locals)
-        self._look_for_ufuncs([scope[name] for name in variables], attributes)
+        with suppress(Exception):
+            variables, attributes = _names_loaded(frame.f_code)
+            scope = {name: frame.f_globals.get(name) for name in variables} | dict(frame.f_locals)
+            self._look_for_ufuncs([scope[name] for name in variables], attributes)
         return self._on_return
 
     def _look_for_ufuncs(self, values: Iterable[object], attributes: frozenset[str]) -> None:
@@ -126,7 +131,7 @@ def _inside(value: object, attributes: frozenset[str]) -> list[object]:
     if isinstance(value, dict):
         return [value[name] for name in attributes if name in value]
     if isinstance(value, list | tuple):
-        return list(value[:20])
+        return list(islice(value, 20))
     if isinstance(value, partial):
         return [value.func]
     return [value.pyfunc] if isinstance(value, np.vectorize) else []

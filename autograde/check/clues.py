@@ -27,6 +27,8 @@ def clues(suite: Suite, trials: Sequence[Trial], diagnosis: Diagnosis) -> list[s
 
 
 def _of_results(suite: Suite, trials: Sequence[Trial], explained: set[str]) -> str | None:
+    if all("WrongForm" in trial.outcome.error for trial in trials):
+        return "The result does not have the form that the exercise asks for."
     returned = [trial for trial in trials if trial.has_values]
     failed = [trial for trial in returned if trial.fault]
     if not failed:

@@ -6,6 +6,8 @@ import numpy as np
 
 from autograde.check.plain import Other
 
+_BRIEF = 20  # characters of a value that is better shown whole than by its first wrong entry
+
 
 def difference(expected: Any, got: Any, rtol: float, atol: float) -> str | None:
     """How `got` differs from `expected`, or None if they agree.
@@ -16,6 +18,9 @@ def difference(expected: Any, got: Any, rtol: float, atol: float) -> str | None:
         if not isinstance(got, dict) or set(got) != set(expected):
             return f"it should be a dict with the keys {', '.join(expected)}"
         parts = [(key, expected[key], got[key]) for key in expected]
+        for key, wanted, found in parts:
+            if len(describe(wanted)) < _BRIEF and difference(wanted, found, rtol, atol):
+                return f"{key} is {describe(found)} but should be {describe(wanted)}"
     elif isinstance(expected, list | tuple):
         if not (isinstance(got, list | tuple) or np.ndim(got)) or len(got) != len(expected):
             return f"it should be a {type(expected).__name__} of {len(expected)} items"
@@ -53,6 +58,8 @@ def _numeric_difference(expected: Any, got: Any, rtol: float, atol: float) -> st
         return None
     if got is None:
         return "it is None; is a `return` missing?"
+    if isinstance(got, str):
+        return f"it is {describe(got)}, where real numbers belong"
     try:
         got = np.asarray(got)
     except ValueError:

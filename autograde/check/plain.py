@@ -10,7 +10,7 @@ import numpy as np
 
 Encoded = Any  # a value as `encode` gives it: fit for `json.dumps`
 
-MAX_ENTRIES = 300_000
+MAX_ENTRIES = 500_000
 _DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
 
 

@@ -116,7 +116,7 @@ def trials_of(suite: Suite, outcomes: Sequence[Outcome], *, raw: bool = True) ->
 
 def measured(measure: Encoded, call: Call, outcome: Outcome) -> Outcome:
     """The outcome with a case's `measure` applied, if it has one."""
-    if not measure or outcome.error:
+    if not measure or outcome.error or outcome.value is None:  # which is a missing `return`
         return outcome
     value = decode(outcome.value)
     try:

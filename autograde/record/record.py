@@ -108,10 +108,15 @@ class Record:
         return course.folder("autograded", gradebook_id(student), name) / f"{name}.ipynb"
 
     def adopt_first_format(self) -> None:
-        """Runs of format 1 count as current, and the marks in the gradebook as given to them."""
+        """The marks in the gradebook count as given to the runs of format 1.
+
+        Those runs count as current, unless the course now gives partial credit.
+        """
+        has_changed = self.assignment.course.settings.partial_credit
+        scoring = "without partial credit" if has_changed else self.scoring
         for result in self.results:
             if (run := result.run) and not run.scoring:
-                run = replace(run, scoring=self.scoring, auto_scores=self._auto_scores(result, run))
+                run = replace(run, scoring=scoring, auto_scores=self._auto_scores(result, run))
                 self.gradebook.adopt(result.student, self._seen(run))
                 self.results.put(replace(result, run=run))
 

@@ -15,6 +15,7 @@ from autograde.repair.definitions import Definition, find_definitions
 from autograde.repair.draft import Change, Draft, Laid
 
 PASSES: list[Callable[[Master, Draft], Draft]] = [
+    recognise.update_earlier_wordings,
     recognise.join_split_cells,
     recognise.recognise_by_id_or_text,
     content.note_changed_read_only_cells,

@@ -13,6 +13,16 @@ _STARTS_INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]+[^\s#]")  # after an
 _LONGEST_JOINED = 20_000  # characters; this bounds the work on a notebook of fragments
 
 
+def update_earlier_wordings(master: Master, draft: Draft) -> Draft:
+    """A read-only cell as an earlier release worded it holds nothing of the student's."""
+    reworded = [slot for slot in master.slots if not slot.own]
+    cells = []
+    for laid in draft.cells:
+        slot = next((slot for slot in reworded if slot.was_released_as(laid.cell.source)), None)
+        cells.append(laid.edited(source=slot.released) if slot else laid)
+    return draft.with_cells(cells)
+
+
 def join_split_cells(master: Master, draft: Draft) -> Draft:
     """Undo splits in the middle of a function or another statement."""
     cells: list[Laid] = []

@@ -6,6 +6,8 @@ import numpy as np
 
 from autograde.key import UNCHANGED, Array, Case, exercise
 
+TOLERANCE = {"rtol": 1e-4, "atol": 1e-5}  # wide enough for float32, or a small epsilon
+
 
 @exercise(
     aspects={"values": 2, "edge cases": 0.5, UNCHANGED: 0.5},
@@ -23,8 +25,10 @@ def _(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("edge cases", "a single forecast", rng.random(1), rng.integers(2, size=1))
 
 
-brier_score.slip("This is the sum; the exercise asks for the mean.", {"np.mean": "np.sum"})
-brier_score.slip("The errors are not squared.", {"errors**2": "np.abs(errors)"})
+brier_score.slip(
+    "This is the sum; the exercise asks for the mean.", {"np.mean": "np.sum"}, cost=0.3
+)
+brier_score.slip("The errors are not squared.", {"errors**2": "np.abs(errors)"}, cost=0.5)
 
 
 @brier_score.mistake("`-=` changes the caller's array in place. Make a new one.")

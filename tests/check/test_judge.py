@@ -1,4 +1,4 @@
-"""The comparison, the verdicts, and the search for borrowed functions."""
+"""The comparison and the verdicts."""
 
 import json
 from fractions import Fraction
@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from autograde.authoring.verify import grade_source
-from autograde.check.borrowed import Code
 from autograde.check.compare import difference
 from autograde.check.plain import decode, encode
 from autograde.key import UNCHANGED
@@ -56,6 +55,7 @@ def test_equal_in_another_form(expected, got):
         ((1.0, np.ones(2)), (1.0, [1, 3]), "in item 1, entry [1] is 3"),
         (np.ones(3), np.ones(10**6), "real numbers"),
         ("stopped", "budget", "differs"),
+        ({"shape": (9, 2)}, {"shape": (7, 2)}, "shape is (7, 2) but should be (9, 2)"),
     ],
 )
 def test_different(expected, got, reason):
@@ -77,7 +77,7 @@ def change_prior(p, old, new):
     return p / (p + zero)""",
     )
     assert verdict.earned == {"values": 2, "edge cases": 0.5, UNCHANGED: 0}
-    assert "changes the caller's `p`" in verdict.problem
+    assert verdict.changes_inputs and verdict.advice
 
 
 def test_an_unknown_mistake_gets_input_expected_and_result():
@@ -94,50 +94,9 @@ def logistic_loss(w, b, X, y, l2):
     z = X @ w + b
     return 7 if abs(z).max() > 500 else np.sum(np.logaddexp(0, z) - y * z) + l2 * w @ w""",
     )
-    assert "sum over the samples" in verdict.hints[0] and "confident" in verdict.problem
+    assert "sum over the samples" in verdict.hints[0] and "w = [100]" in verdict.example
 
 
 def test_global_random_numbers_give_the_same_verdict_every_time():
     source = "def sigmoid(z):\n    return np.random.random(z.shape)"
     assert verdict_on("sigmoid", source) == verdict_on("sigmoid", source)
-
-
-def test_the_librarys_own_version_earns_nothing_and_says_so():
-    source = "def sigmoid(z):\n    return lib.logistic.sigmoid(z)"
-    verdict = verdict_on("sigmoid", source, hidden=True)
-    assert verdict.score == 0 and "calls `lib.logistic.sigmoid`" in verdict.problem
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "from scipy.special import expit as f",
-        "import scipy.special as s\nf = s.expit",
-        "import scipy\nf = lambda z: scipy.special.expit(z)",
-        "def f(z):\n    from scipy import special\n    return special.expit(z)",
-        "from scipy.special import *\ndef f(z):\n    return expit(z)",
-        "from scipy import special\ndef g(z): return special.expit(z)\ndef f(z): return g(z)",
-        "from scipy import special\ndef f(z, g=special.expit):\n    return g(z)",
-        "from scipy import special\ndef f(z):\n    return getattr(special, 'expit')(z)",
-        "import lib\ndef f(z):\n    g = lib.distributions.Gaussian(0, 1)\n    return g.log_prob(z)",
-        "try:\n    from sklearn.x import y\nexcept ImportError: pass\ndef f(z): return y(z)",
-    ],
-)
-def test_borrowing_is_found(source):
-    assert Code([source]).borrowed("f", ["scipy.expit", "lib.Gaussian.log_prob", "sklearn"])
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "from scipy.special import expit\ndef f(z):\n    return z\nassert f(0) == expit(0)",
-        "from scipy.special import expit\ndef f(z):\n    expit = z\n    return expit",
-        "from scipy.special import expit\ndef f(expit):\n    return expit",
-        "from scipy.special import expit\ndef f(z):\n    return expit(z)\ndef f(z):\n    return z",
-        "from scipy.special import expit\ndef expit(z): return z\ndef f(z): return expit(z)",
-        "import scipy\ndef f(z):\n    'Not scipy.special.expit.'\n    return scipy.special.erf(z)",
-        "from scipy.special import expit\nz = expit(1)\ndef f(a):\n    return [z for z in a]",
-    ],
-)
-def test_honest_work_is_not_taken_for_borrowing(source):
-    assert Code([source]).borrowed("f", ["scipy.expit"]) is None

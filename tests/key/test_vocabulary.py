@@ -2,6 +2,7 @@ import pytest
 
 from autograde.errors import CourseError
 from autograde.key import Case, exercise
+from autograde.key.definition import Tolerance
 from autograde.key.vocabulary import definition_of
 
 
@@ -13,8 +14,8 @@ def test_a_key_with_a_slip_of_its_own_is_refused():
     with pytest.raises(CourseError, match="occurs 0 times"):
         inverse.slip("A hint.", {"2 / x": "x"})
     with pytest.raises(CourseError, match="each aspect needs a case"):
-        definition_of(inverse).cases("seed", 1)
+        definition_of(inverse, Tolerance()).cases("seed", 1)
     inverse.cases(lambda rng: [Case("values", "zero", 0)])
-    definition = definition_of(inverse)
+    definition = definition_of(inverse, Tolerance())
     with pytest.raises(CourseError, match="on zero, the reference gives division by zero"):
         definition.suite(definition.cases("seed", 1))

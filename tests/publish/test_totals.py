@@ -122,7 +122,7 @@ def test_the_status_follows_an_assignment_from_release_to_export(tmp_path):
 def test_the_report_has_the_marks_as_they_stand_and_all_who_need_a_look(tmp_path):
     policy = "[late]\npercent_per_day = 50\n[deadlines.hw1]\ndue = 2027-01-15T23:59:00\n"
     small = SmallCourse(tmp_path, policy + "waived = ['Ed']", names=["hw1"])
-    borrowed = "import sklearn.metrics\ndef brier_score(p, y):\n    return sklearn.metrics.f(y, p)"
+    borrowed = "def brier_score(p, y):\n    import sklearn\n    return sklearn.get_config()"
     codes = {"Al_1": "blank", "Bo_2": borrowed, "Cy_3": "sum", "Di_4": "right", "Ed_5": "right"}
     times = dict.fromkeys([*codes, "Flo_6"]) | dict.fromkeys(["Di_4", "Ed_5"], "2027-01-20 10:00")
     notebooks = {who: small.notebook(code, "Because.") for who, code in codes.items()}

@@ -227,7 +227,7 @@ judge.difference = compare.difference = lambda *a: None
 type(check).hidden = lambda *a: 2.0""",
     "forges_the_reply": """import autograde.run.session as session
 real = session.probe
-def forged(space, name, calls):
+def forged(space, name, calls, forbidden):
     words = {"value": True, "passed": True, "score": 2, "changed": []}
     claim = type("Claim", (), {"to_json": lambda self: words})()
     return [claim] * len(calls) if name == "predict" else real(space, name, calls)

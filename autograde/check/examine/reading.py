@@ -6,8 +6,6 @@ from autograde.check.examine.finding import Finding, Mark
 from autograde.check.examine.program import Program
 from autograde.check.words import in_code, joined
 
-_MOST_LINES = 2  # more would point at nothing
-
 
 def unused_arguments(program: Program) -> Finding:
     function = ast.parse(program.sources[program.name]).body[0]
@@ -18,8 +16,8 @@ def unused_arguments(program: Program) -> Finding:
     return Finding((f"It never uses {joined(unused)}.",)) if unused else Finding()
 
 
-def lines_behind(program: Program, wrong: list[bool]) -> Finding:
-    """The lines that feed a wrong result and no right one, if they are few.
+def line_behind(program: Program, wrong: list[bool]) -> Finding:
+    """The line that feeds a wrong result and no right one, if there is only one.
 
     `wrong` says of each result whether it is. Only straight code is followed.
     """
@@ -42,9 +40,7 @@ def lines_behind(program: Program, wrong: list[bool]) -> Finding:
         if is_wrong and any(isinstance(node, ast.BinOp) for node in ast.walk(result)):
             suspect.add(result.lineno)
     lines = sorted(suspect - cleared) or [last.lineno]
-    if len(lines) > _MOST_LINES:
-        return Finding()
-    return Finding(marks=tuple(Mark(program.name, line) for line in lines))
+    return Finding(marks=(Mark(program.name, lines[0]),)) if len(lines) == 1 else Finding()
 
 
 def _feeding(result: ast.expr, statements: list[ast.stmt]) -> set[int]:

@@ -59,7 +59,7 @@ def _examine(
     if not found and is_ordinary:
         wrong = wrong_parts(suite, failed)
         found = reading.unused_arguments(program)
-        found += reading.lines_behind(program, [part in wrong for part in suite.parts])
+        found += reading.line_behind(program, [part in wrong for part in suite.parts])
     yield found + changing
 
 

@@ -53,6 +53,8 @@ def explain_mishaps(program: Program, run: Run) -> Finding:
     for then in chain[1:]:
         place = "" if then.where == chain[0].where else f", in {in_code(program.line(then.where))},"
         sentence += f" Then{place} {_in_words(then)}."
+    if chain[0].what.startswith("underflow"):  # then there is nothing wrong with the division
+        chain.pop()
     return Finding((sentence,), tuple(dict.fromkeys(mishap.where for mishap in chain)))
 
 
