@@ -443,7 +443,7 @@ def _(prior: Array, likelihood: Array, observed: int) -> Array:
     aspects={VALUES: 1.5, STABLE: 0.5},
     section=f"{EXPECTATIONS}#an-error-bar-from-the-sample-itself",
     forbidden=["lib.estimate", "lib.running_estimate", "lib.importance_estimate", "scipy.sem"],
-    returns={"estimate": 2, "standard_error": 3},
+    returns=["estimate", "standard_error"],
 )
 def monte_carlo(f: Function, x: Array) -> tuple[float, float]:
     values = f(x)
@@ -751,7 +751,7 @@ def _(X: Array, mean: Array, covariance: Array) -> Array:
     aspects={VALUES: 2, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.5},
     section=f"{RULES}#bayes-rule",
     transfer=True,
-    returns={"posterior": 3, "prediction": 2},
+    returns=["posterior", "prediction"],
 )
 def learn_and_predict(prior: Array, likelihood: Array, observations: Array) -> tuple[Array, Array]:
     evidence = np.log(likelihood[:, observations]).sum(axis=1)
@@ -928,8 +928,8 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(VALUES, "a 2 by 2 by 2 table", table(rng, 2, 2, 2))
     yield Case(VALUES, "a 2 by 3 by 4 table", table(rng, 2, 3, 4))
     yield Case(VALUES, "a 4 by 2 by 3 table", table(rng, 4, 2, 3))
-    joint = np.insert(table(rng, 2, 2, 2), rng.integers(3), 0, axis=2)
-    yield Case(EDGES, "a value of z with probability 0", joint)
+    joint = np.insert(table(rng, 2, 2, 2), [0, 1], 0, axis=2)
+    yield Case(EDGES, "values of z with probability 0", joint)
     yield Case(EDGES, "a value of x with probability 0", np.insert(table(rng, 2, 2, 2), 1, 0, 0))
     yield Case(EDGES, "a z with a single value", table(rng, 3, 2, 1))
 
@@ -1373,7 +1373,7 @@ def _(inner: float, outer: float, n: int, rng: Generator) -> Array:
     aspects={VALUES: 2, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.5},
     section=f"{EXPECTATIONS}#conditional-expectation",
     transfer=True,
-    returns={"mean": 1, "covariance": 3},
+    returns=["mean", "covariance"],
 )
 def mixture_moments(weights: Array, means: Array, covariances: Array) -> tuple[Array, Array]:
     mean = weights @ means

@@ -345,7 +345,7 @@ def _(x: Array, K: int, alpha: float) -> Array:
     aspects={VALUES: 1.5, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.5},
     section=f"{CHAPTER}#the-gaussian",
     forbidden=["lib.Gaussian.fit", "lib.MultivariateGaussian.fit", *FITTERS],
-    returns={"mean": 1, "variance": 2, "log_likelihood": 2},
+    returns=["mean", "variance", "log_likelihood"],
 )
 def fit_gaussian(x: Array) -> tuple[float, float, float]:
     if np.ptp(x) == 0:
@@ -506,7 +506,7 @@ def _(x: Array) -> tuple[float, float, float]:
     aspects={VALUES: 1.5, EDGES: 0.5, UNCHANGED: 0.5},
     section=f"{CHAPTER}#the-variance",
     forbidden=["lib.MultivariateGaussian.fit", *FITTERS],
-    returns={"mean": 1, "covariance": 2},
+    returns=["mean", "covariance"],
 )
 def fit_multivariate_gaussian(X: Array) -> tuple[Array, Array]:
     mean = X.mean(axis=0)
@@ -1329,7 +1329,7 @@ def _(x: Array, false_alarm: float, miss: float) -> float:
     section=f"{CHAPTER}#exercises",
     transfer=True,
     forbidden=FITTERS,
-    returns={"c": 1, "a": 2},
+    returns=["c", "a"],
 )
 def fit_pareto(x: Array) -> tuple[float, float]:
     if np.ptp(x) == 0:

@@ -96,7 +96,7 @@ def belief(rng: Generator, m: int) -> tuple[Array, Array, float]:
     aspects={VALUES: 1.5, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.5},
     section=f"{CHAPTER}#solving-for-the-line",
     forbidden=["lib.fit_linear_gaussian", "scipy.linregress", *PACKAGES],
-    returns={"w": 2, "b": 1},
+    returns=["w", "b"],
 )
 def least_squares(X: Array, y: Array) -> tuple[Array, float]:
     x_bar, y_bar = X.mean(axis=0), y.mean()
@@ -388,7 +388,7 @@ def _(w: Array, b: float, X: Array, y: Array) -> tuple[float, float]:
     aspects={VALUES: 2, EDGES: 0.5, UNCHANGED: 0.5},
     section=f"{CHAPTER}#ridge-regression",
     forbidden=["lib.fit_linear_gaussian", *PACKAGES],
-    returns={"w": 2, "b": 1},
+    returns=["w", "b"],
 )
 def ridge(X: Array, y: Array, l2: float) -> tuple[Array, float]:
     n, d = X.shape
@@ -514,7 +514,7 @@ def _(X: Array, y: Array, l2: float) -> tuple[Array, float]:
     section=f"{CHAPTER}#from-likelihood-to-least-squares",
     transfer=True,
     forbidden=PACKAGES,
-    returns={"w": 3, "b": 2},
+    returns=["w", "b"],
 )
 def fit_unequal_noise(X: Array, y: Array, variances: Array) -> tuple[Array, float]:
     trust = 1 / variances
@@ -673,7 +673,7 @@ def _(X: Array, y: Array, variances: Array) -> tuple[Array, float]:
     section=f"{CHAPTER}#solving-for-the-line",
     transfer=True,
     forbidden=PACKAGES,
-    returns={"W": 2, "b": 1, "Sigma": 2},
+    returns=["W", "b", "Sigma"],
 )
 def fit_several_outputs(X: Array, Y: Array) -> tuple[Array, Array, Array]:
     x_bar, y_bar = X.mean(axis=0), Y.mean(axis=0)

@@ -298,7 +298,7 @@ def _(w: Array, b: float, X: Array, y: Array, l2: float) -> float:
     aspects={VALUES: 2, EDGES: 0.5, UNCHANGED: 0.5},
     section=f"{CHAPTER}#the-gradient",
     forbidden=["lib.gradient", "lib.numerical_gradient", "scipy.approx_fprime", "sklearn"],
-    returns={"grad_w": 2, "grad_b": 1},
+    returns=["grad_w", "grad_b"],
 )
 def logistic_gradient(w: Array, b: float, X: Array, y: Array, l2: float) -> tuple[Array, float]:
     errors = lib.logistic.sigmoid(X @ w + b) - y
@@ -509,7 +509,7 @@ def _(w: Array, b: float, X: Array, threshold: float) -> list[int]:
     section=f"{CHAPTER}#from-likelihood-to-loss",
     transfer=True,
     forbidden=["sklearn"],
-    returns={"loss": 2, "grad_w": 2, "grad_b": 1},
+    returns=["loss", "grad_w", "grad_b"],
 )
 def balanced_loss(w: Array, b: float, X: Array, y: Array) -> tuple[float, Array, float]:
     z = X @ w + b
@@ -637,7 +637,7 @@ def _(w: Array, b: float, X: Array, y: Array) -> tuple[float, Array, float]:
     section="06_generative_discriminative#model-each-class-then-ask-bayes",
     transfer=True,
     forbidden=["sklearn"],
-    returns={"prior": 1, "mu": 3},
+    returns=["prior", "mu"],
 )
 def fit_naive_bayes(X: Array, y: Array, alpha: float) -> tuple[float, Array]:
     H = np.column_stack([1 - y, y])
@@ -868,7 +868,7 @@ def _(prior: float, mu: Array) -> tuple[Array, float]:
     section=f"{CHAPTER}#the-gradient",
     transfer=True,
     forbidden=["scipy.poisson", "sklearn", "statsmodels"],
-    returns={"loss": 2, "grad_w": 2, "grad_b": 1},
+    returns=["loss", "grad_w", "grad_b"],
 )
 def poisson_loss(w: Array, b: float, X: Array, y: Array) -> tuple[float, Array, float]:
     z = X @ w + b
@@ -1040,7 +1040,12 @@ recalibrate.slip(
     {"errors.mean()": "np.mean(lib.logistic.sigmoid((a - eta * errors @ z / len(y)) * z + c) - y)"},
     cost=0.25,
 )
-recalibrate.slip("The loop takes one step too few.", {"range(steps)": "range(1, steps)"}, cost=0.2)
+recalibrate.slip(
+    "The result is that of one step fewer than was asked for. Count the updates, and check that "
+    "what you return comes after the last one.",
+    {"range(steps)": "range(1, steps)"},
+    cost=0.2,
+)
 recalibrate.slip(
     "Every step uses the gradient at the starting point. The probabilities have to be computed "
     "afresh from the current `a` and `c`.",

@@ -224,8 +224,8 @@ log_softmax.slip(
     {SHIFT: "Z", RESULT: "np.log(np.exp(S) / totals)"},
 )
 log_softmax.slip(
-    "A row that lies far below another comes out infinite. Check whether the rows share one "
-    "shift, which makes all the exponentials of the lower row underflow.",
+    "A row of very negative logits comes out infinite, because all its exponentials underflow. "
+    "Check that every row, low or high, gets a shift that suits that row.",
     {SHIFT: "Z - Z.max()"},
 )
 log_softmax.slip(
@@ -408,7 +408,7 @@ def _(W: Array, b: Array, X: Array, y: Array, l2: float) -> float:
     aspects={VALUES: 2, EDGES: 0.5, STABLE: 0.5},
     section=f"{CHAPTER}#the-gradient",
     forbidden=["lib.gradient", *FINITE_DIFFERENCES],
-    returns={"grad_W": 2, "grad_b": 1},
+    returns=["grad_W", "grad_b"],
 )
 def softmax_gradient(W: Array, b: Array, X: Array, y: Array, l2: float) -> tuple[Array, Array]:
     Z = X @ W + b
@@ -1168,7 +1168,10 @@ fit_temperature.slip(
 )
 fit_temperature.slip("The step size is 1, whatever `eta` is.", {"eta * ": ""}, cost=0.3)
 fit_temperature.slip(
-    "The descent takes one step too few.", {"range(steps)": "range(steps - 1)"}, cost=0.2
+    "The result is that of one step fewer than was asked for. Count the updates, and check that "
+    "what you return comes after the last one.",
+    {"range(steps)": "range(steps - 1)"},
+    cost=0.2,
 )
 fit_temperature.slip(
     "The descent takes one step too many.", {"range(steps)": "range(steps + 1)"}, cost=0.2
@@ -1230,7 +1233,7 @@ def _(Z: Array, y: Array, eta: float, steps: int) -> float:
     section=f"{CHAPTER}#only-differences-matter",
     transfer=True,
     forbidden=[*FINITE_DIFFERENCES, "statsmodels.MNLogit"],
-    returns={"loss": 2, "grad_V": 2, "grad_c": 1},
+    returns=["loss", "grad_V", "grad_c"],
 )
 def reference_loss(V: Array, c: Array, X: Array, y: Array, r: int) -> tuple[float, Array, Array]:
     log_P = lib.softmax.log_softmax(np.insert(X @ V + c, r, 0, axis=1))

@@ -601,6 +601,7 @@ def _(rng: Generator) -> Iterator[Case]:
     ]:
         gradient = partial(least_squares_gradient, X=sizeable(rng, n, m), y=3 * sizeable(rng, n))
         epochs = [list(lib.optimize.minibatches(n, size, rng)) for _ in range(count)]
+        epochs[-1].append(rng.permutation(n)[:size])  # so that the epochs differ in length
         delay = round(rng.uniform(*delays), 2)
         yield Case(VALUES, label, gradient, sizeable(rng, m), epochs, step_size(rng), delay)
 

@@ -17,7 +17,11 @@ def clues(suite: Suite, trials: Sequence[Trial], diagnosis: Diagnosis) -> list[s
     first = faulty_aspects(suite, trials)[0]
     if first in diagnosis.unexplained and first != UNCHANGED:
         explained = {part for match in diagnosis.matches for part in match.parts}
-        found.append(_of_results(suite, of_aspect(trials, first), explained))
+        clue = _of_results(suite, of_aspect(trials, first), explained)
+        if clue and first != suite.ordinary:
+            label = next(trial.case.label for trial in of_aspect(trials, first) if trial.fault)
+            clue = f"On {label}: {clue[0].lower()}{clue[1:]}"
+        found.append(clue)
     if not any(trial.outcome.error for trial in of_aspect(trials, suite.ordinary)):
         found.append(_missing_raise([t for t in trials if t.case.aspect in diagnosis.unexplained]))
     if UNCHANGED in diagnosis.unexplained:
@@ -43,10 +47,14 @@ def _of_results(suite: Suite, trials: Sequence[Trial], explained: set[str]) -> s
     if not said or not (right or any(said.values())):
         return None
     praise = [f"{_are(right)} right"] if right else []
-    faults = [f"{in_code(part)} {words}" for part, words in said.items() if words]
+    faults = []
+    for words in dict.fromkeys(filter(None, said.values())):
+        names = [in_code(part) for part in said if said[part] == words]
+        faults.append(f"{'each of ' * (len(names) > 1)}{joined(names)} {words}")
     if right and (others := [in_code(part) for part, words in said.items() if not words]):
         faults.append(f"{_are(others)} wrong")
-    return "; ".join([*praise, *faults]) + "."
+    sentence = "; ".join([*praise, *faults])
+    return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def _are(names: Sequence[str]) -> str:

@@ -3,7 +3,6 @@
 docs/grading.md states these rules for instructors.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -93,7 +92,9 @@ def _share(suite: Suite, ordinary: Sequence[Trial], diagnosis: Diagnosis, part: 
     failed = [kind for kind in kinds if not all(trial.is_right(part) for trial in kind)]
     if right := sum(kind not in failed and _is_telling(kind, part) for kind in kinds):
         total = right + len(failed)
-        shares.append(_Share(right / total, f"right on {right} of {total} kinds of input"))
+        # One slip costs once, however many kinds of input the key has that show it.
+        value = max(right / total, 1 - DEFAULT_COST)
+        shares.append(_Share(value, f"right on {right} of {total} kinds of input"))
     return max(shares, key=lambda share: share.value)
 
 
@@ -173,7 +174,7 @@ def _deduct(
 ) -> dict[str, float]:
     """Take `loss` from the aspects in `kept`, beginning with `first`. The others earn nothing."""
     earned = dict.fromkeys(suite.aspects, 0.0) | kept
-    loss = math.ceil(round(loss * 100, 6)) / 100 or 0.01  # a wrong answer never has full marks
+    loss = round(loss, 2) or 0.01  # a wrong answer never has full marks
     for aspect in dict.fromkeys([*first, *kept]):
         taken = min(loss, earned[aspect])
         earned[aspect], loss = round(earned[aspect] - taken, 6), round(loss - taken, 6)

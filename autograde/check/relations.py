@@ -44,6 +44,15 @@ _REDUCTIONS: dict[str, Callable[[Array], Array]] = {
     "has one entry too many, at the start": lambda got: np.atleast_1d(got)[1:],
     "has one entry too many, at the end": lambda got: np.atleast_1d(got)[:-1],
 }
+# Which of a result's entries are meant.
+_PLACES: dict[str, Callable[[Array], Array]] = {
+    "at its first index": lambda got: np.indices(got.shape)[0] == 0,
+    "at its last index": lambda got: np.indices(got.shape)[0] == len(got) - 1,
+    "after its first index": lambda got: np.indices(got.shape)[0] > 0,
+    "before its last index": lambda got: np.indices(got.shape)[0] < len(got) - 1,
+    "on the diagonal": lambda got: np.ptp(np.indices(got.shape), axis=0) + (got.ndim != 2) == 0,
+    "off the diagonal": lambda got: np.ptp(np.indices(got.shape), axis=0) > 0,
+}
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,11 @@ class _Pair:
 
     def fits(self, due: Array, got: Array) -> bool:
         return bool(np.isfinite(due).all()) and not self.trial.differ(due, got)
+
+    @property
+    def wrong(self) -> Array:
+        """Which entries are."""
+        return ~np.isclose(self.got, self.due, self.trial.case.rtol, self.trial.case.atol)
 
 
 def relation(trials: Sequence[Trial], part: str) -> str | None:
@@ -73,8 +87,10 @@ def relation(trials: Sequence[Trial], part: str) -> str | None:
 
 
 def _between_numbers(pairs: Sequence[_Pair]) -> str | None:
-    if len({value for pair in pairs for value in pair.got.ravel()[:50].tolist()}) < 2:
-        return None  # one number is related to any other in some way
+    values = {value for pair in pairs for value in pair.got.ravel().tolist()}
+    if len(values) < 2:  # one number is related to any other in some way
+        is_stuck = len(pairs) > 1 and values and np.isfinite([*values]).all()
+        return f"is {values.pop():g} throughout" if is_stuck else None
     for words, function in _FUNCTIONS.items():
         if all(pair.fits(function(pair.due), pair.got) for pair in pairs):
             return words
@@ -83,7 +99,7 @@ def _between_numbers(pairs: Sequence[_Pair]) -> str | None:
             return words
     if any(pair.got.shape != pair.due.shape for pair in pairs):
         return None
-    return _constant_factor(pairs) or _named_factor(pairs) or _offset(pairs)
+    return _constant_factor(pairs) or _named_factor(pairs) or _offset(pairs) or _places(pairs)
 
 
 def _constant_factor(pairs: Sequence[_Pair]) -> str | None:
@@ -140,6 +156,23 @@ def _offset(pairs: Sequence[_Pair]) -> str | None:
     gaps = np.concatenate([(pair.got - pair.due).ravel() for pair in pairs])
     if len(pairs) > 1 and np.allclose(gaps, gaps[0], rtol=_CLOSE, atol=0):
         return f"is always {abs(gaps[0]):.4g} too {'large' if gaps[0] > 0 else 'small'}"
+    return None
+
+
+def _places(pairs: Sequence[_Pair]) -> str | None:
+    """Where in an array the wrong entries are."""
+    wrong = [pair for pair in pairs if not pair.fits(pair.due, pair.got)]
+    if len(wrong) < 2 or any(
+        pair.due.size < 2 or not np.isfinite(pair.got).all() for pair in wrong
+    ):
+        return None
+    if all(pair.fits(np.sort(pair.due, None), np.sort(pair.got, None)) for pair in wrong):
+        return "has the right numbers, but in the wrong places"
+    for words, place in _PLACES.items():
+        if all(np.array_equal(pair.wrong, place(pair.got)) for pair in wrong):
+            return f"is wrong {words}, and right elsewhere"
+    if all((pair.got[pair.wrong] == 0).all() and pair.got.any() for pair in wrong):
+        return "is 0 in some entries where it should not be, and right elsewhere"
     return None
 
 

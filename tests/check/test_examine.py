@@ -80,6 +80,12 @@ def test_an_endless_loop():
     assert lines(finding) == [5] and "`while n:`" in finding.sentences[0]
 
 
+def test_a_line_that_only_failing_inputs_reach():
+    branch = "    if n == 2:\n        centre = np.sin(centre)[::-1]\n    gaps ="
+    finding = finding_on(answer({"    gaps =": branch}))
+    assert lines(finding) == [7] and "only on inputs that it gets wrong" in finding.sentences[0]
+
+
 def test_silence_where_nothing_is_known():
     source = answer({"X - centre": "np.sin(X) - np.cos(centre)", "size + l2": "np.tan(size) + l2"})
     assert not finding_on(source) and not finding_on(RIGHT)

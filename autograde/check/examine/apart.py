@@ -17,7 +17,7 @@ from autograde.check.examine.program import Program
 from autograde.check.examine.steps import examine
 from autograde.check.suite import Suite
 
-_SECONDS = 15  # the budget of calls ends a search long before this, unless one call hangs
+_SECONDS = 10  # the budget of calls ends a search long before this, unless one call hangs
 _SPARE_MEMORY = 2**30
 
 

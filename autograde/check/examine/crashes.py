@@ -41,9 +41,13 @@ _PLAIN_WORDS = {
         "Something that takes a single number, as `float` and the functions of `math` do, was "
         "given an array."
     ),
+    r"inhomogeneous shape": "Pieces of different shapes cannot be made into one array.",
     r"setting an array element with a sequence": "An array stands where a single number belongs.",
     r"Cannot cast ufunc": "`-=` and its like cannot store fractions in an array of integers.",
     r"'bitwise_xor'|for \^": "In Python, `^` does not raise to a power.",
+    r"'bitwise_(and|or)'|for [&|]": (
+        "`&` and `|` bind more tightly than a comparison does, and work on truth values only."
+    ),
     r"AxisError": "The array has no such axis. Axes count from 0.",
     r"too many indices|invalid index to scalar": "There are more indices than the array has axes.",
     r"out of bounds|index out of range": "An index is past the end. Indices run from 0 to n − 1.",
@@ -56,6 +60,7 @@ _PLAIN_WORDS = {
     r"construct a dtype|Field elements": "`np.array` takes all its rows in one list.",
     r"cannot reshape": "The new shape holds another number of entries than the array has.",
     r"values to unpack|cannot unpack": "The names on the left do not fit the values on the right.",
+    r"'module' object is not callable": "That is a module. Name the function inside it.",
     r"is not callable": (
         "Brackets after a value call it as a function. Is a `*` missing, or does a variable have "
         "the name of a function?"
@@ -66,7 +71,7 @@ _PLAIN_WORDS = {
         "in place."
     ),
     r"multiply sequence|concatenate list|'list' and|and 'list'|'list' object has no": (
-        "A Python list or tuple stands where a NumPy array is needed."
+        "One of these is a Python list or tuple, on which arithmetic does not work."
     ),
     r"UnboundLocalError": "The variable is read before it has been given a value.",
     r"NameError": (

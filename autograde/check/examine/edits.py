@@ -37,7 +37,7 @@ _WRAPPERS = (
     "{}.T; {}[:, None]; {}.ravel(); {}.copy(); _np.array({}, dtype=float); _np.sum({}); "
     "_np.mean({}); _np.sum({}, axis=0); _np.sum({}, axis=1); _np.sqrt({}); {} ** 2; abs({}); "
     "_np.log({}); _np.exp({}); 1 - {}; 1 / {}; {} - 1; {} + 1; 2 * {}; {} / 2; _np.diag({}); "
-    "_np.linalg.inv({}); _np.maximum({}, 0)"
+    "_np.linalg.inv({}); _np.maximum({}, 0); {}[0]; {}[1]; _np.array({}, dtype=bool)"
 )
 
 
@@ -68,6 +68,9 @@ def _additions(source: Source, nodes: list[ast.expr]) -> Edits:
     for wrapper in _WRAPPERS.split("; "):
         for node in nodes:
             yield source.replacing(node, wrapper.format(source.bracketed(node)))
+    for parameter in source.parameters:  # which may be a function
+        for node in nodes:
+            yield source.replacing(node, parameter + source.bracketed(node))
     sizes = [f"len({name})" for name in source.parameters]
     for symbol, others in [("/", sizes), ("*", sizes), *((s, None) for s in "*/-+")]:
         for node in nodes:
@@ -82,6 +85,8 @@ def _operators(source: Source, node: ast.expr) -> Edits:
         case ast.UnaryOp(op, operand):
             kind: Kind = "sign" if isinstance(op, ast.USub) else "other"
             yield source.replacing(node, source.text(operand), kind)
+            if isinstance(op, ast.Not):
+                yield source.replacing(node, f"~{source.bracketed(operand)}")
 
 
 def _other_operators(source: Source, a: ast.expr, op: ast.AST, b: ast.expr) -> Edits:
@@ -144,6 +149,8 @@ def _functions(source: Source, node: ast.expr) -> Edits:
         owner = f"({ast.unparse(node.func.value)})." if isinstance(node.func, ast.Attribute) else ""
         arguments = ", ".join(map(ast.unparse, [*node.args, *node.keywords]))
         yield source.replacing(node, f"{owner}{other}({arguments})")
+    if name == "reshape" and isinstance(node.func, ast.Attribute):
+        yield source.replacing(node, f"{source.bracketed(node.func.value)}.T")
     if name in ("max", "min") and len(node.args) == 2:
         arguments = ", ".join(map(source.text, node.args))
         yield source.replacing(node, f"_np.{name}imum({arguments})")
@@ -212,10 +219,14 @@ def _statements(source: Source) -> Edits:
             yield source.replacing(node, "pass")
         if isinstance(node, ast.For | ast.While | ast.If):
             yield source.shifting(node.body[-1], node.col_offset)
+        if isinstance(node, ast.Break | ast.Continue):
+            yield source.replacing(node, "continue" if isinstance(node, ast.Break) else "break")
     for block in (getattr(node, "body", []) for node in [source.tree, *source.statements]):
         for a, b in pairwise(node for node in block if node in source.statements):
             if isinstance(a, ast.For | ast.While | ast.If):
                 yield source.shifting(b, a.body[0].col_offset)
+            if isinstance(a, ast.Assign) and isinstance(b, ast.For | ast.While):
+                yield source.repeating(a, before=b.body[0])
             yield source.swapping(a, b)
 
 

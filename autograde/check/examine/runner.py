@@ -13,6 +13,8 @@ from autograde.check.probe import Mishaps, outcome_of
 from autograde.check.suite import STOPPED, RecordedCase, failure
 from autograde.check.trial import Trial, measured
 
+_CALLS_PER_STEP = 50
+
 
 class Mishap(NamedTuple):
     what: str  # such as "overflow in exp"
@@ -32,9 +34,11 @@ class Run(Mishaps):
     def __init__(self, most_steps: int, must_stay_finite: bool = False) -> None:
         super().__init__()
         self.steps = 0
+        self.lines: set[Mark | None] = set()  # that were run
         self.mishaps: list[Mishap] = []
         self.error: Exception | None = None
         self.late_lines: Counter[Mark | None] = Counter()  # those of the last steps allowed
+        self._calls = 0
         self._most_steps, self._must_stay_finite = most_steps, must_stay_finite
 
     def trial(
@@ -58,6 +62,7 @@ class Run(Mishaps):
 
     def on_step(self, frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
         self.steps += 1
+        self.lines.add(mark_of(frame))
         if 2 * self.steps > self._most_steps:
             self.late_lines[mark_of(frame)] += 1
             if self.steps > self._most_steps:
@@ -65,6 +70,9 @@ class Run(Mishaps):
         return self.on_step
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Callable[..., Any] | None:
+        self._calls += 1
+        if self._calls > _CALLS_PER_STEP * self._most_steps:  # a library is going round in circles
+            raise _Abandoned
         return self.on_step(frame, event, argument) if mark_of(frame) else None
 
     @contextmanager

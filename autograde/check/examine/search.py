@@ -1,10 +1,11 @@
 """Search for one or two small edits that make an answer right on the cases of one aspect."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import ndiff
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,7 @@ _WHAT_TO_CHECK: dict[Kind, str] = {
     "extra": "Something in {} does not belong there.",
     "return": "{} is worked out, but not returned.",
     "indent": "Check the indentation of {}.",
+    "place": "Check where {} stands, and how often it is run.",
     "other": "Look again at {}.",
 }
 
@@ -44,10 +46,11 @@ class _Candidate:
 
 
 class Search:
-    """`goal` holds the failing trials that a repair must mend, and `keep` the passing ones."""
+    """A repair mends the trials in `goal`, and makes none of the `others` worse."""
 
-    def __init__(self, goal: Sequence[Trial], keep: Sequence[Trial], most_steps: int) -> None:
-        self._trials = [*sorted(goal, key=_size), *keep]
+    def __init__(self, goal: Sequence[Trial], others: Sequence[Trial], most_steps: int) -> None:
+        self._goal = sorted(goal, key=_size)
+        self._others = [trial for trial in others if not trial.fault or _is_finite(trial)]
         self._most_steps = most_steps
         self._spent = 0.0
         self._tried: set[tuple[str, ...]] = set()
@@ -58,7 +61,7 @@ class Search:
         singles = _edited(start, with_additions=with_additions)
         found = self._first_repair(singles, _CALLS_FOR_SINGLE_EDITS)
         if with_pairs and not found:
-            before = _distance(self._trials[0])
+            before = _distance(self._goal[0])
             closer = [self._near[gap] for gap in sorted(self._near) if gap < before]
             pairs = [_edited(one, with_additions=False) for one in closer[:_EXTENDED]]
             found = self._first_repair(chain(*pairs), CALLS)
@@ -80,15 +83,27 @@ class Search:
             function = candidate.program.function()
         except Exception:  # the edit is not valid Python
             return False
-        for index, old in enumerate(self._trials):
-            run = Run(self._most_steps, must_stay_finite=not old.outcome.mishap)
-            new = run.trial(function, old.case, old.names)
-            self._spent += 1 + run.steps / _STEPS_PER_CALL + _size(old) / _BYTES_PER_CALL
-            if index == 0 and len(candidate.edits) == 1:
+        for old in self._goal:
+            new = self._try(function, old, must_stay_finite=not old.outcome.mishap)
+            if old is self._goal[0] and len(candidate.edits) == 1:
                 self._near.setdefault(_distance(new), candidate)
             if new.fault:
                 return False
+        for old in self._others:
+            new = self._try(function, old, must_stay_finite=False)
+            if new.fault and not (old.fault and _is_finite(new)):
+                return False
         return True
+
+    def _try(self, function: Callable[..., Any], old: Trial, must_stay_finite: bool) -> Trial:
+        run = Run(self._most_steps, must_stay_finite)
+        new = run.trial(function, old.case, old.names)
+        self._spent += 1 + run.steps / _STEPS_PER_CALL + _size(old) / _BYTES_PER_CALL
+        return new
+
+
+def _is_finite(trial: Trial) -> bool:
+    return all(map(trial.is_finite, trial.names))
 
 
 def _edited(base: _Candidate, *, with_additions: bool) -> Iterator[_Candidate]:

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Literal
 
 Located = ast.expr | ast.stmt | ast.keyword
-Kind = Literal["sign", "axis", "brackets", "divisor", "extra", "return", "indent", "other"]
+Kind = Literal["sign", "axis", "brackets", "divisor", "extra", "return", "indent", "place", "other"]
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,11 @@ class Source:
         lines = self._bytes[start:end].decode().split("\n")
         text = "\n".join(" " * column + line[statement.col_offset :] for line in lines)
         return Edit(start, end, text, "indent", statement.lineno, lines[0])
+
+    def repeating(self, statement: ast.stmt, before: ast.stmt) -> Edit:
+        """Put a copy of a statement in front of another, as at the top of a loop."""
+        text, at = self.text(statement), self._start(before)
+        return Edit(at, at, f"{text}\n{' ' * before.col_offset}", "place", statement.lineno, text)
 
     @cached_property
     def statements(self) -> list[ast.stmt]:

@@ -52,10 +52,12 @@ def _examine(
     if failed[0].case.expected.error or (traced and not is_ordinary):
         return  # an edit that causes or avoids a failure on one odd input is often nonsense
     most_steps = _STEPS_FOR_ANY_EDIT + 3 * max(run.steps for run in runs)
-    search = Search(failed, [trial for trial in trials if not trial.fault], most_steps)
+    search = Search(failed, [trial for trial in trials if trial not in failed], most_steps)
     found = traced + search.repair(
         program, with_additions=is_ordinary, with_pairs=is_ordinary and not traced
     )
+    if not found:
+        found = traces.explain_branch(program, trials, runs, failed)
     if not found and is_ordinary:
         wrong = wrong_parts(suite, failed)
         found = reading.unused_arguments(program)

@@ -1,7 +1,7 @@
 """The lines where a run went astray: into `nan` or `inf`, a caller's array, or an endless loop."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import Any
 
@@ -11,6 +11,7 @@ from autograde.check.examine.finding import Finding, Mark
 from autograde.check.examine.program import Program, mark_of
 from autograde.check.examine.runner import Mishap, Run
 from autograde.check.probe import state_of
+from autograde.check.trial import Trial
 from autograde.check.words import in_code
 
 # By the beginning of NumPy's words. The first that fits is used.
@@ -107,3 +108,17 @@ def explain_loop(program: Program, run: Run) -> Finding:
             )
             return Finding((sentence,), (mark,))
     return Finding()
+
+
+def explain_branch(
+    program: Program, trials: Sequence[Trial], runs: Sequence[Run], failed: Sequence[Trial]
+) -> Finding:
+    """A line that is run on every failing input of an aspect, and on none that passes."""
+    pairs = list(zip(trials, runs, strict=True))
+    cleared = [run.lines for trial, run in pairs if not trial.fault]
+    suspect = set.intersection(*(run.lines for trial, run in pairs if trial in failed))
+    marks = [mark for mark in suspect.difference(*cleared) if mark]
+    if len(cleared) < 2 or len(marks) != 1:
+        return Finding()
+    sentence = f"{in_code(program.line(marks[0]))} is run only on inputs that it gets wrong."
+    return Finding((sentence,), (marks[0],))
