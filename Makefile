@@ -60,6 +60,7 @@ docs: $(READY)
 benchmark: $(DEV_READY)
 	$(BIN)/python -m benchmarks.fits
 	$(BIN)/python -m benchmarks.mutants
+	$(BIN)/python -m benchmarks.diagnosis --time
 	$(BIN)/python -m benchmarks.grading
 
 # Needs uv. The second lock is a subset of the first, at the same versions.

@@ -48,21 +48,24 @@ def _examine(
     traced = _traced(program, failed[0], runs[trials.index(failed[0])])
     yield traced + changing
 
-    is_ordinary = faulty[0] == suite.ordinary
-    if failed[0].case.expected.error or (traced and not is_ordinary):
-        return  # an edit that causes or avoids a failure on one odd input is often nonsense
     most_steps = _STEPS_FOR_ANY_EDIT + 3 * max(run.steps for run in runs)
     search = Search(failed, [trial for trial in trials if trial not in failed], most_steps)
-    found = traced + search.repair(
-        program, with_additions=is_ordinary, with_pairs=is_ordinary and not traced
-    )
-    if not found:
-        found = traces.explain_branch(program, trials, runs, failed)
-    if not found and is_ordinary:
-        wrong = wrong_parts(suite, failed)
-        found = reading.unused_arguments(program)
-        found += reading.line_behind(program, [part in wrong for part in suite.parts])
-    yield found + changing
+    branch = traces.explain_branch(program, trials, runs, failed)
+    if failed[0].case.expected.error:
+        return  # many an edit makes it raise by accident
+    if faulty[0] == suite.ordinary:
+        found = traced + search.repair(program, with_additions=True, with_pairs=not traced)
+        yield (found or branch or _read(program, suite, failed)) + changing
+    elif not traced:
+        # An edit that gets round a failure on one odd input is often nonsense, so few are tried.
+        found = search.repair(program, with_additions=False, with_pairs=False)
+        yield (found if not branch or found.marks == branch.marks else branch) + changing
+
+
+def _read(program: Program, suite: Suite, failed: Sequence[Trial]) -> Finding:
+    wrong = wrong_parts(suite, failed)
+    line = reading.line_behind(program, [part in wrong for part in suite.parts])
+    return reading.unused_arguments(program) + line
 
 
 def _traced(program: Program, failed: Trial, run: Run) -> Finding:
