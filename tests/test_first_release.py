@@ -72,6 +72,20 @@ def test_a_key_that_is_mended_after_the_upgrade_is_applied(folder, reported_firs
     assert [row["auto_score"] for row in rows(folder / "classroom/grades/week2.csv")] == ["3", "2"]
 
 
+def test_partial_credit_applies_only_when_it_is_asked_for_and_graded_again(folder):
+    settings = folder / "course.toml"
+    settings.write_text("partial_credit = true\n" + settings.read_text())
+    assert "out of date" in course(folder, "report", "week1", fails=True)
+    course(folder, "grade", "week1", *sandbox_flags())
+    before, after = (rows(root / "classroom/grades/week1.csv") for root in (FROZEN, folder))
+    gains = [
+        float(new["auto_score"]) - float(old["auto_score"])
+        for old, new in zip(before, after, strict=True)
+        if old["auto_score"]
+    ]
+    assert min(gains) == 0 < max(gains)
+
+
 def test_its_download_is_known_again_and_keeps_its_times(folder):
     said = course(folder, "grade", "week1", "lms/week1.zip", *sandbox_flags())
     assert "New" not in said and "Replaced (1): Ed" in said  # it kept only his second hand-in

@@ -5,12 +5,13 @@ import shutil
 
 import pytest
 
+from autograde.authoring import simulate
 from autograde.check import Checker
 from autograde.commands import scaffold
 from autograde.commands.grade import Options, grade
 from autograde.errors import CourseError
 from autograde.record.store import Results
-from tests.support import ROOT, Classroom, available_mode
+from tests.support import FULL, ROOT, Classroom, available_mode, master_of
 
 SAMPLES = ROOT / "tests" / "formats" / "1"
 
@@ -46,3 +47,16 @@ def test_recorded_checks(monkeypatch, tmp_path):
     assert "This is the sum" in repr(Checker("sample")("brier_score"))
     monkeypatch.chdir(tmp_path)
     assert "sample.checks.json in the same folder" in repr(Checker("sample")("brier_score"))
+
+
+@pytest.mark.parametrize("has_metadata", [True, False])
+def test_a_notebook_begun_from_the_first_release(tmp_path, has_metadata):
+    """Its prompts have since been reworded. The old words are no answer of the student's."""
+    master, begun = master_of(), json.loads((SAMPLES / "ps4_logistic.released.json").read_bytes())
+    notebook = simulate.answered(master, begun, simulate.model_code(master), text="")
+    for cell in () if has_metadata else notebook["cells"]:
+        cell["metadata"] = {}
+    classroom = Classroom(tmp_path)
+    classroom.hand_in("ada", notebook)
+    ada = classroom.grade()["ada"]
+    assert (ada["score"], ada["unmarked"]) == (str(FULL), "0") and "read-only" not in ada["note"]

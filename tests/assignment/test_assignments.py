@@ -29,11 +29,12 @@ from tests.support import (
 )
 
 NAMES = COURSE.names()
+PARTIAL_CREDIT = "partial_credit = true"
 
 
 @pytest.fixture(scope="module")
 def classroom(tmp_path_factory):
-    classroom = Classroom(tmp_path_factory.mktemp("course"), names=NAMES)
+    classroom = Classroom(tmp_path_factory.mktemp("course"), PARTIAL_CREDIT, names=NAMES)
     release.release(classroom.course, None)
     submitted = classroom.root / "classroom" / "submitted"
     for name in NAMES:
@@ -78,7 +79,7 @@ def test_model_blank_and_known_mistakes(classroom, name):
 @pytest.mark.sweep
 @pytest.mark.parametrize("name", NAMES)
 def test_plain_nbgrader_reaches_the_same_scores(classroom, tmp_path, name):
-    other = Classroom(tmp_path, names=[name])
+    other = Classroom(tmp_path, PARTIAL_CREDIT, names=[name])
     release.release(other.course, name)
     (tmp_path / "classroom" / "submitted").symlink_to(classroom.root / "classroom" / "submitted")
     other.command("autograde", name, program="nbgrader")
@@ -108,10 +109,13 @@ def test_the_search_for_leaks_finds_them():
     assert "of balanced_loss" in found and "of question_1" in found and "a hidden input" in found
 
 
-def test_nbgraders_own_feedback_has_no_rubric(classroom):
-    classroom.command("generate_feedback", PS4, "--student=blank", "--force", program="nbgrader")
-    page = classroom.feedback("blank")
-    assert "YOUR ANSWER HERE" in page and "Rubric" not in page and "For the marker" not in page
+def test_nbgraders_own_feedback_has_no_rubric_and_no_suggested_edit(classroom):
+    classroom.command("generate_feedback", PS4, "--student=erring", "--force", program="nbgrader")
+    marked = classroom.root / f"classroom/autograded/erring/{PS4}/{PS4}.ipynb"
+    assert "This one edit" in marked.read_text("utf-8")
+    page = classroom.feedback("erring")
+    assert simulate.WRITTEN in page
+    assert not [text for text in ("Rubric", "For the marker", "This one edit") if text in page]
 
 
 def test_the_course_has_enough_known_mistakes():

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from autograde.authoring import verify
-from benchmarks import mutants
+from benchmarks import diagnosis, mutants
 from tests.support import COURSE, assignment_of
 
 
@@ -61,3 +61,20 @@ def test_mechanical_mutants_lose_points(assignment):
     tally = mutants.tally(assignment)
     assert tally.rate >= 0.98, "\n".join(tally.missed)
     assert set(tally.equivalent) == set(assignment.key.equivalent_mutants)
+
+
+def test_the_core_is_about_three_hours_and_the_rest_are_challenges(master):
+    prompts = "\n".join(slot.released for slot in master.slots if slot.cell_type == "markdown")
+    parts = re.findall(r"^#+ .*\b(core|challenge), about (\d+) minutes\)", prompts, flags=re.M)
+    assert len(parts) >= len(master.scored)
+    assert 165 <= sum(int(minutes) for kind, minutes in parts if kind == "core") <= 195
+
+
+@pytest.mark.sweep
+def test_right_answers_that_were_written_blind_pass(assignment):
+    key = assignment.key
+    suites = {name: (key.visible(name), key.hidden(name)) for name in key.exercises}
+    for answer in diagnosis.read(diagnosis.ANSWERS):
+        if answer.assignment == assignment.name and answer.right:
+            verdicts = [verify.grade_source(s, answer.code) for s in suites[answer.function]]
+            assert all(verdict.passed for verdict in verdicts), answer.id

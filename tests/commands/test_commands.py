@@ -51,6 +51,17 @@ def test_a_new_assignment_passes_its_check_until_it_is_broken(tmp_path):
         release.release(classroom.course, "ps7_mine")
 
 
+def test_with_partial_credit_a_check_refuses_cases_that_junk_passes(tmp_path):
+    classroom = Classroom(tmp_path, "partial_credit = true")
+    course(tmp_path, "new", "mine")
+    assert verify.problems(classroom.assignment("mine"), "brier_score") == []
+    key = tmp_path / "solutions" / "mine_key.py"
+    key.write_text(key.read_text().replace("rng.random(5).round(3)", "np.full(5, 0.5)"))
+    key.write_text(key.read_text().replace("np.mean(errors**2)", "4 * np.mean(errors**2)"))
+    found = "\n".join(verify.problems(classroom.assignment("mine"), "brier_score"))
+    assert "the constant 1 earns values" in found and "repeating the visible answers" in found
+
+
 def test_the_demo_stays_apart_from_real_grades(tmp_path):
     output = Classroom(tmp_path).command("demo").stdout
     assert "31 / 31" in output and " 0 / 31" in output
