@@ -772,7 +772,7 @@ def _(rng: Generator) -> Iterator[Case]:
     yield case(VALUES, "five rolls of one of two dice", *dice(2, 3), faces[[0, 1, 0, 2, 1]])
     yield case(VALUES, "as many dice as faces", *dice(3, 3), faces[[2, 0, 2, 0]])
     yield case(VALUES, "two rolls of one of four dice", *dice(4, 2), rng.permutation(2))
-    yield case(EDGES, "no observations", *dice(2, 3), np.zeros(0, dtype=int))
+    yield case(EDGES, "an empty list of observations", *dice(2, 3), np.zeros(0, dtype=int))
     prior, likelihood = dice(3, 3)
     likelihood[0], likelihood[1] = np.append(0, table(rng, 2)), np.append(table(rng, 2), 0)
     rolls = np.array([1, 0, 1])

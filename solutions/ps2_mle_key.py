@@ -234,7 +234,7 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(EDGES, "a last value that never occurs", rolls(0, 1, 2), 4, alpha)
     yield Case(EDGES, "a middle value that never occurs", rolls(0, 2, 3), 4, 0.0)
     yield Case(EDGES, "a first value that never occurs", rolls(1, 2), 3, alpha)
-    yield Case(EDGES, "no data", np.zeros(0, dtype=int), int(rng.integers(2, 7)), 1 + alpha)
+    yield Case(EDGES, "an empty sample", np.zeros(0, dtype=int), int(rng.integers(2, 7)), 1 + alpha)
 
 
 SMOOTHED = "(counts + alpha) / (len(x) + K * alpha)"
@@ -950,7 +950,13 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(VALUES, "gauges of several sizes", x[order], exact[order])
     yield Case(EDGES, "readings that are all exact", spaced(rng, 4, 2, 9), np.full(4, True))
     yield Case(EDGES, "a single exact reading", spaced(rng, 4, 2, 9), np.arange(4) == 2)
-    yield Case(EDGES, "no exact reading", spaced(rng, 3, 2, 9), np.full(3, False), raises=True)
+    yield Case(
+        EDGES,
+        "readings that are all censored",
+        spaced(rng, 3, 2, 9),
+        np.full(3, False),
+        raises=True,
+    )
 
 
 ESTIMATE = "exact.sum() / x.sum()"

@@ -657,7 +657,7 @@ def _(rng: Generator) -> Iterator[Case]:
     X, y = words(8, 4)
     X[:, 0], X[y == 1, 1] = 1, 0
     yield Case(EDGES, "words that always or never occur", X, y, strength(rng))
-    yield Case(EDGES, "no smoothing", X[::-1], y[::-1], 0.0)
+    yield Case(EDGES, "an `alpha` of 0", X[::-1], y[::-1], 0.0)
 
 
 fit_naive_bayes.slip(
@@ -1018,7 +1018,7 @@ def _(rng: Generator) -> Iterator[Case]:
 
     yield Case(VALUES, "three steps", *logits(6), round(rng.uniform(0.25, 0.45), 3), 3)
     yield Case(VALUES, "twenty steps", *logits(9), round(rng.uniform(0.03, 0.09), 3), 20)
-    yield Case(EDGES, "no steps", *logits(4), 0.1, 0)
+    yield Case(EDGES, "a run of 0 steps", *logits(4), 0.1, 0)
     yield Case(EDGES, "one step", *logits(4), strength(rng), 1)
 
 

@@ -1085,7 +1085,7 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(VALUES, "a model that is too sure", *scored(4, 3, -3), strength(rng), 3)
     yield Case(VALUES, "a model that is too modest", *scored(4, 4, 3), strength(rng), 5)
     yield Case(VALUES, "twenty steps", *scored(6, 3, 1), strength(rng), 20)
-    yield Case(EDGES, "no steps", *scored(4, 3, 1), 0.1, 0)
+    yield Case(EDGES, "a run of 0 steps", *scored(4, 3, 1), 0.1, 0)
     yield Case(EDGES, "a single step", *scored(3, 2, -3), 1.0, 1)
     yield Case(EDGES, "a single sample", *scored(1, 3, -3), strength(rng), 2)
     Z, y = scored(4, 3, -3)

@@ -94,7 +94,7 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(VALUES, "a quadratic loss", *bowl(rng, 2), step_size(rng), 4)
     yield Case(VALUES, "a loss that is not quadratic", *quartic(rng, 3), step_size(rng), 2)
     yield Case(VALUES, "a step size above 1", *bowl(rng, 2, 0.1), 1 + 4 * step_size(rng), 3)
-    yield Case(EDGES, "no steps", *bowl(rng, 2), step_size(rng), 0)
+    yield Case(EDGES, "a run of 0 steps", *bowl(rng, 2), step_size(rng), 0)
     start = sizeable(rng, 2)
     at_rest = partial(quartic_gradient, centre=start)
     yield Case(EDGES, "a start at the minimum", at_rest, start, step_size(rng), 3)
@@ -435,7 +435,7 @@ def _(rng: Generator) -> Iterator[Case]:
         yield Case(VALUES, label, full * size + extra, size, rng, measure=describe_epoch)
     size = int(rng.integers(8, 20))
     for label, n, batch_size in [
-        ("no rows left over", 3 * size, size),
+        ("a batch size that divides n", 3 * size, size),
         ("a batch size above n", size, size + 3),
         ("a batch size of n", size, size),
         ("a batch size of 1", size, 1),
@@ -717,7 +717,7 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(VALUES, "a loss that is not quadratic", *quartic(rng, 3), step_size(rng), beta, 6)
     yield Case(EDGES, "a beta close to 1", *bowl(rng, 2), step_size(rng), 0.99, 4)
     yield Case(EDGES, "a single parameter and a small beta", *bowl(rng, 1), 0.1, beta / 4, 3)
-    yield Case(EDGES, "no steps", *bowl(rng, 2), step_size(rng), beta, 0)
+    yield Case(EDGES, "a run of 0 steps", *bowl(rng, 2), step_size(rng), beta, 0)
 
 
 nesterov.slip(
@@ -872,7 +872,7 @@ def _(rng: Generator) -> Iterator[Case]:
     idle = partial(quadratic_gradient, A=A, c=4 * sizeable(rng, 3) * [1, 0, 0])
     yield loose(STABLE, "derivatives that are 0 at first or always", idle, np.zeros(3), 0.2, 3)
     yield loose(STABLE, "a loss a thousand times as steep", *bowl(rng, 2, 1000), step_size(rng), 3)
-    yield loose(EDGES, "no steps", *bowl(rng, 2), step_size(rng), 0)
+    yield loose(EDGES, "a run of 0 steps", *bowl(rng, 2), step_size(rng), 0)
     yield loose(EDGES, "a single parameter", *bowl(rng, 1, 0.5), step_size(rng), 3)
 
 

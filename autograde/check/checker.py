@@ -13,7 +13,7 @@ from autograde.check.checks_file import CannotCheck, VisibleChecks
 from autograde.check.examine import capture
 from autograde.check.examine.apart import examine_apart
 from autograde.check.judge import judge
-from autograde.check.kernel import Namespace, is_own, probe_with_care, why_not_ready
+from autograde.check.kernel import Namespace, imported_files, is_own, probe_with_care, why_not_ready
 from autograde.check.listing import Listing
 from autograde.check.probe import probe
 from autograde.check.suite import STOPPED, Outcome, Suite
@@ -37,7 +37,8 @@ class _Checked:
     """An exercise as it stood when its check ran."""
 
     function: object
-    passed: bool
+    verdict: Verdict
+    is_final: bool  # the grader comes back at the end to a blank, and to what lacks a name
 
 
 class Checker:
@@ -77,9 +78,9 @@ class Checker:
             return panel.not_checked(name, obstacle)
         outcomes = probe_with_care(suite, namespace, self._visible.seconds)
         verdict = judge(suite, outcomes)
-        # The grader comes back at the end to a blank, and to an answer that lacks a name.
-        if verdict.attempted and not any("NameError" in outcome.error for outcome in outcomes):
-            self._checked[name] = _Checked(namespace[name], verdict.passed)
+        lacks_a_name = any("NameError" in outcome.error for outcome in outcomes)
+        is_final = verdict.attempted and not lacks_a_name
+        self._checked[name] = _Checked(namespace[name], verdict, is_final)
         if verdict.is_borrowed and not is_own(namespace[name], namespace):
             advice = "If you have written your own, an import has replaced it: run its cell again."
             verdict = replace(verdict, problem=f"{verdict.problem} {advice}")
@@ -88,24 +89,27 @@ class Checker:
 
     def _summary_panel(self, namespace: Namespace) -> panel.Panel:
         """The grader's rule: a function counts as it stands when its check runs."""
-        passed, rewritten = {}, []
+        verdicts, rewritten, late = {}, [], []
         for name, suite in self._visible.suites.items():
-            now = namespace.get(name)
-            if checked := self._checked.get(name):
-                passed[name] = checked.passed
+            checked, now = self._checked.get(name), namespace.get(name)
+            if checked and checked.is_final:
+                verdicts[name] = checked.verdict
                 if is_own(now, namespace) and _code(now) != _code(checked.function):
                     rewritten.append(name)
             else:
                 outcomes = probe_with_care(suite, namespace, self._visible.seconds)
-                passed[name] = judge(suite, outcomes).passed
-        return panel.summary(passed, rewritten, self._written(namespace))
+                verdicts[name] = judge(suite, outcomes)
+                if checked and verdicts[name].passed:
+                    late.append(name)
+        remarks = panel.Remarks(rewritten, late, imported_files(self._folder))
+        return panel.summary(verdicts, self._written(namespace), remarks)
 
     def _suite(self, name: str) -> Suite:
         suites = self._visible.suites
         if not isinstance(name, str) or name not in suites:
             example = f'check("{next(iter(suites))}")'
             raise CannotCheck(
-                f"There is no such exercise. Give its name in quotes, as in {example}. "
+                f"Give the name of an exercise, in quotes, as in {example}. "
                 f"This assignment has {joined(map(in_code, suites))}."
             )
         return suites[name]

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from autograde.check.compare import numbers
 from autograde.check.diagnose import Diagnosis, wrong_parts
-from autograde.check.plain import build
+from autograde.check.plain import Other, build
 from autograde.check.relations import relation
 from autograde.check.suite import UNCHANGED, Suite
 from autograde.check.trial import Trial, changed_arguments, faulty_aspects, of_aspect
@@ -89,19 +91,24 @@ def _missing_return(suite: Suite, returned: Sequence[Trial], failed: Sequence[Tr
 
 
 def _wrong_count(suite: Suite, trial: Trial) -> str | None:
-    if not trial.is_tuple or trial.got is None:
+    got = trial.got
+    if isinstance(got, tuple) and not isinstance(trial.expected, tuple | list | dict):
+        is_several = numbers(got) is None or not np.ndim(trial.expected)
+        return f"It returns {len(got)} results, but should return one." if is_several else None
+    count = len(got) if isinstance(got, tuple) else 1
+    if not trial.is_tuple or count == len(suite.returns) or "items" not in (trial.fault or ""):
         return None
-    count = len(trial.got) if isinstance(trial.got, tuple) else 1
-    if count == len(suite.returns) or "items" not in (trial.fault or ""):
-        return None
-    results = "a single result" if count == 1 else f"{count} results"
-    return f"It returns {results}, but should return {joined(map(in_code, suite.returns))}."
+    single = "a dict" if isinstance(got, dict) else "a single result"
+    wanted = joined(map(in_code, suite.returns))
+    return f"It returns {single if count == 1 else f'{count} results'}, but should return {wanted}."
 
 
 def _missing_raise(trials: Sequence[Trial]) -> str | None:
     for trial in trials:
         if trial.fault and trial.case.expected.error:
             due = in_code(trial.case.expected.error[0])
+            if isinstance(trial.got, Other) and trial.got.endswith("Error"):
+                return f"It returns the {due}. An exception takes effect only with `raise`."
             instead = in_code(trial.outcome.error[0]) if trial.outcome.error else "nothing"
             return f"On {trial.case.label} it should raise {due}, but it raises {instead}."
     return None

@@ -26,6 +26,15 @@ class Credit:
     reasons: str = ""
 
 
+@dataclass(frozen=True)
+class _Share:
+    value: float  # of what one result is worth, from 0 to 1
+    reason: str
+
+
+_WRONG_FORM = _Share(1 - COST_OF_FORM, "the right numbers in the wrong form")
+
+
 def by_aspect(suite: Suite, trials: Sequence[Trial]) -> Credit:
     """Without partial credit, an aspect is earned when all its cases pass."""
     faulty = faulty_aspects(suite, trials)
@@ -36,23 +45,35 @@ def by_aspect(suite: Suite, trials: Sequence[Trial]) -> Credit:
 
 
 def partial(suite: Suite, trials: Sequence[Trial], diagnosis: Diagnosis) -> Credit:
-    """Each result earns its share, and one slip is charged once."""
+    """Each result earns its share, and one slip is charged once.
+
+    An honest attempt never gets less than it would by aspect.
+    """
     faulty = faulty_aspects(suite, trials)
     if suite.ordinary not in faulty:
         return _right_on_ordinary_inputs(suite, trials, diagnosis)
+    nothing = Credit(dict.fromkeys(suite.aspects, 0.0))
+    if not any(_shows_work(trials, part) for part in suite.parts):
+        return nothing
+    options = [_by_result(suite, trials, diagnosis) or nothing, by_aspect(suite, trials)]
+    return max(options, key=lambda credit: sum(credit.earned.values()))
+
+
+def _by_result(suite: Suite, trials: Sequence[Trial], diagnosis: Diagnosis) -> Credit | None:
+    """None if no result that takes any work earns anything."""
     ordinary = of_aspect(trials, suite.ordinary)
     shares = {part: _share(suite, ordinary, diagnosis, part) for part in suite.parts}
     if not any(share.value and _shows_work(ordinary, part) for part, share in shares.items()):
-        return Credit(dict.fromkeys(suite.aspects, 0.0))
-
-    excused = [aspect for aspect in faulty[1:] if _is_same_slip(suite, trials, diagnosis, aspect)]
-    kept = {a: full for a, full in suite.aspects.items() if a not in faulty[1:] or a in excused}
-    quality = sum(suite.parts[part] * share.value for part, share in shares.items())
-    if not wrong_parts(suite, ordinary):  # it returns more than was asked for
-        quality -= COST_OF_FORM
-    loss = (1 - quality) * sum(kept.values())
+        return None
+    if not wrong_parts(suite, ordinary):  # every result is there, with something else around it
+        shares = dict.fromkeys(shares, _WRONG_FORM)
+    others = faulty_aspects(suite, trials)[1:]
+    excused = [aspect for aspect in others if _is_same_slip(suite, trials, diagnosis, aspect)]
+    kept = {a: full for a, full in suite.aspects.items() if a not in others or a in excused}
+    worth = {part: fraction * sum(kept.values()) for part, fraction in suite.parts.items()}
+    loss = sum(worth[part] * (1 - share.value) for part, share in shares.items())
     earned = _deduct(suite, kept, loss, first=[suite.ordinary, *excused])
-    return Credit(earned, _reasons(shares, excused))
+    return Credit(earned, _reasons(shares, worth, excused))
 
 
 def _right_on_ordinary_inputs(
@@ -72,12 +93,6 @@ def _right_on_ordinary_inputs(
     return strict if earned == strict.earned else Credit(earned, "The slip is charged once.")
 
 
-@dataclass(frozen=True)
-class _Share:
-    value: float  # of what one result is worth, from 0 to 1
-    reason: str
-
-
 def _share(suite: Suite, ordinary: Sequence[Trial], diagnosis: Diagnosis, part: str) -> _Share:
     if all(trial.is_right(part) for trial in ordinary):
         return _Share(1, "right")
@@ -87,7 +102,7 @@ def _share(suite: Suite, ordinary: Sequence[Trial], diagnosis: Diagnosis, part: 
             if part in match.parts:
                 return _Share(1 - _cost(suite, match), "a known slip")
         if all(_has_right_numbers(trial, part) for trial in ordinary):
-            shares.append(_Share(1 - COST_OF_FORM, "the right numbers in the wrong form"))
+            shares.append(_WRONG_FORM)
     kinds = _by_label(ordinary)
     failed = [kind for kind in kinds if not all(trial.is_right(part) for trial in kind)]
     if right := sum(kind not in failed and _is_telling(kind, part) for kind in kinds):
@@ -108,16 +123,13 @@ def _cost(suite: Suite, match: Match) -> float:
 
 def _has_right_numbers(trial: Trial, part: str) -> bool:
     """Whether the result is there, but reshaped, transposed, or in the place of another."""
-    if not trial.has_values:
+    due = numbers(trial.expected_parts[part])
+    if not trial.has_values or due is None:
         return trial.is_right(part)
-    due = trial.expected_parts[part]
-    for got in trial.got_parts.values():
-        forms, array = [got], numbers(got)
-        if array is not None and array.shape != np.shape(numbers(due)):
-            forms += [array.T, array.ravel(), array.squeeze(), array.reshape(-1, 1)]
-        if any(not trial.differ(due, form) for form in forms):
-            return True
-    return False
+    returned = [*trial.got_parts.values(), *(trial.got if isinstance(trial.got, tuple) else ())]
+    arrays = [a for a in map(numbers, returned) if a is not None and a.size == due.size]
+    forms = (form.reshape(due.shape) for array in arrays for form in (array, array.T))
+    return any(not trial.differ(due, form) for form in forms)
 
 
 def _by_label(trials: Sequence[Trial]) -> list[list[Trial]]:
@@ -135,9 +147,9 @@ def _is_telling(kind: Sequence[Trial], part: str) -> bool:
     return _needs_work(kind, [trial.expected_parts[part] for trial in kind])
 
 
-def _shows_work(ordinary: Sequence[Trial], part: str) -> bool:
+def _shows_work(trials: Sequence[Trial], part: str) -> bool:
     """Whether on some case the answer's result is neither a constant nor an argument."""
-    kinds = [kind for kind in _by_label(ordinary) if all(t.is_finite(part) for t in kind)]
+    kinds = [kind for kind in _by_label(trials) if all(t.is_finite(part) for t in kind)]
     return any(_needs_work(kind, [t.got_parts[part] for t in kind]) for kind in kinds)
 
 
@@ -181,12 +193,13 @@ def _deduct(
     return earned
 
 
-def _reasons(shares: dict[str, _Share], excused: Sequence[str]) -> str:
-    sentences = []
+def _reasons(shares: dict[str, _Share], worth: dict[str, float], excused: Sequence[str]) -> str:
+    clauses = []
     for share in dict.fromkeys(shares.values()):
-        parts = [
-            in_code(part) if part else "the result" for part in shares if shares[part] == share
-        ]
-        sentences.append(f"{share.value:.0%} for {joined(parts)} ({share.reason})")
+        parts = [part for part in shares if shares[part] == share]
+        names = joined(in_code(part) if part else "the result" for part in parts)
+        full = sum(worth[part] for part in parts)
+        points = f"{round(share.value * full, 2):g} of {round(full, 2):g}"
+        clauses.append(f"{points} for {names} ({share.reason})")
     again = f" The same slip is not charged again under {joined(excused)}." if excused else ""
-    return f"Partial credit: {'; '.join(sentences)}.{again}"
+    return f"Partial credit: {'; '.join(clauses)}.{again}"

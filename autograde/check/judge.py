@@ -18,7 +18,7 @@ def judge(suite: Suite, outcomes: Sequence[Outcome]) -> Verdict:
     if dismissal := dismiss(suite, outcomes):
         return dismissal
     trials, possible = trials_of(suite, outcomes), dict(suite.aspects)
-    if not faulty_aspects(suite, trials):
+    if not (faulty := faulty_aspects(suite, trials)):
         return Verdict(dict(possible), possible)
 
     diagnosis = diagnose(suite, trials)
@@ -35,6 +35,7 @@ def judge(suite: Suite, outcomes: Sequence[Outcome]) -> Verdict:
         example=_example(unexplained[0]) if unexplained else "",
         changes_inputs=bool(changed_arguments(suite, trials)),
         clues=clues(suite, trials, diagnosis),
+        spared=[aspect for aspect in faulty if points.earned[aspect]],
         credit=points.reasons,
     )
 

@@ -10,6 +10,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from autograde.check.probe import probe
@@ -53,6 +54,15 @@ def why_not_ready(namespace: Namespace, name: str) -> str:
 def is_own(function: object, namespace: Namespace) -> bool:
     """Whether it was defined in the notebook, as opposed to imported."""
     return getattr(function, "__globals__", None) is namespace
+
+
+def imported_files(folder: Path) -> list[str]:
+    """The Python files in `folder` that have been imported."""
+    files = (
+        getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())
+    )
+    paths = [Path(file) for file in files if isinstance(file, str)]
+    return sorted(path.name for path in paths if path.parent == folder)
 
 
 def _syntax_error(cell: str) -> SyntaxError | None:

@@ -46,29 +46,49 @@ def not_checked(name: str, obstacle: str) -> Panel:
     return content.panel(f"{name} has not been checked.")
 
 
+@dataclass(frozen=True)
+class Remarks:
+    """What a summary has to point out."""
+
+    rewritten: Sequence[str]  # functions that have changed since their checks
+    late: Sequence[str]  # functions that pass only with what is defined below their checks
+    files: Sequence[str]  # that the notebook imports from its folder
+
+    def sentences(self) -> list[str]:
+        remarks = {
+            "You defined {} again after the check had run. What counts is the version above the "
+            "check, so put your final one there and run the check.": self.rewritten,
+            "Part of your work on {} came after the check. The grader allows for that, but it is "
+            "safer above the check.": self.late,
+            "The notebook imports {}. The grader will not have a file that you wrote unless you "
+            "hand it in too, so copy what you need into the notebook.": self.files,
+        }
+        return [
+            text.format(joined(map(in_code, names))) for text, names in remarks.items() if names
+        ]
+
+
 def summary(
-    passed: Mapping[str, bool], rewritten: Sequence[str], written: Mapping[str, bool | None]
+    verdicts: Mapping[str, Verdict], written: Mapping[str, bool | None], remarks: Remarks
 ) -> Panel:
-    """The state of the whole notebook. `rewritten` functions have changed since their checks."""
-    rows = {f"`{name}`": has_passed for name, has_passed in passed.items()}
+    """The state of the whole notebook."""
+    rows = {
+        f"`{name}`{'' if verdict.attempted else ' (not attempted)'}": verdict.passed
+        for name, verdict in verdicts.items()
+    }
     rows |= {
         f"written answer: {n.replace('_', ' ')}": v for n, v in written.items() if v is not None
     }
     left = sum(not done for done in rows.values())
     title = f"Not ready yet: {left} of {len(rows)} parts to go." if left else "Ready to hand in."
     advice = [
+        *remarks.sentences(),
         "Written answers are read from the saved file, so save before you run this cell."
         if None not in written.values()
         else "Your written answers were not found in the saved file. Check them yourself.",
-        "The grader runs your notebook from top to bottom, on other inputs of the same kinds. "
-        "Unfinished work can still earn points.",
+        "The grader runs your notebook from top to bottom, on other inputs of the same kinds. You "
+        "may hand in unfinished work: a part that you leave out costs only its own points.",
     ]
-    if rewritten:
-        advice.insert(
-            0,
-            f"You defined {joined(map(in_code, rewritten))} again after the check had run. What "
-            "counts is the version above the check, so put your final one there and run the check.",
-        )
     return _Content(title, rows, advice).panel("The notebook is not finished." if left else "")
 
 

@@ -75,7 +75,8 @@ def relation(trials: Sequence[Trial], part: str) -> str | None:
     if all(trial.got_parts[part] is MISSING for trial in trials):
         return "is not returned"
     for other in trials[0].names:
-        if not any(t.differ(t.expected_parts[other], t.got_parts[part]) for t in trials):
+        holds = not any(t.differ(t.expected_parts[other], t.got_parts[part]) for t in trials)
+        if holds and not all(trial.is_right(other) for trial in trials):
             return f"holds what belongs in {in_code(other)}, so check the order of the results"
     pairs = [_Pair(t, numbers(t.got_parts[part]), numbers(t.expected_parts[part])) for t in trials]
     if any(pair.got is None or pair.due is None or not pair.due.size for pair in pairs):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograde.check.compare import describe, difference, entries
+from autograde.check.compare import describe, difference, entries, numbers
 from autograde.check.plain import Encoded, Other, build, decode, encode
 from autograde.check.suite import UNCHANGED, Call, Outcome, RecordedCase, Suite, failure
 
@@ -95,8 +95,7 @@ class Trial:
     def _split(self, value: Any) -> dict[str, Any]:
         """Where a case does not tell the results apart, each of them stands for the whole."""
         if self.is_tuple:
-            is_sequence = isinstance(value, tuple | list) or np.shape(value) == (len(self.names),)
-            items = [*(value if is_sequence else [value]), *[MISSING] * len(self.names)]
+            items = [*self._items(value), *[MISSING] * len(self.names)]
             return dict(zip(self.names, items, strict=False))
         if isinstance(value, dict) and set(self.names) <= set(value):
             if set(self.names) == set(value):
@@ -104,6 +103,14 @@ class Trial:
             others = {name: set(self.names) - {name} for name in self.names}
             return {name: {k: value[k] for k in value if k not in others[name]} for name in others}
         return dict.fromkeys(self.names, value)
+
+    def _items(self, value: Any) -> Sequence[Any]:
+        """The results in `value`. An array is one result, unless its rows have their shape."""
+        if isinstance(value, dict):
+            return [value.get(name, MISSING) for name in self.names]
+        if isinstance(value, np.ndarray) and value.shape == np.shape(numbers(self.expected)):
+            return list(value)
+        return value if isinstance(value, tuple | list) else [value]
 
 
 def trials_of(suite: Suite, outcomes: Sequence[Outcome], *, raw: bool = True) -> list[Trial]:

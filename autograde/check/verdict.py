@@ -20,6 +20,7 @@ class Verdict:
     changes_inputs: bool = False
     clues: list[str] = field(default_factory=list)  # about mistakes that the key does not know
     lines: list[int] = field(default_factory=list)  # to look at, from 1 in the answer's cell
+    spared: list[str] = field(default_factory=list)  # aspects that fail, yet have points
     credit: str = ""  # how partial credit was reckoned
     suggestion: str = ""  # a repair, for the marker alone
 

@@ -104,7 +104,8 @@ class Definition:
         is_plain_data = "'other':" not in repr(expected.value)
         if bool(expected.error) != case.raises or not is_plain_data:
             found = expected.message or expected.value
-            raise CourseError(f"{self.name}: on {case.label}, the reference gives {found}.")
+            advice = " If it is meant to raise, give the case raises=True." * bool(expected.error)
+            raise CourseError(f"{self.name}: on {case.label}, the reference gives {found}.{advice}")
         rtol = self.tolerance.rtol if case.rtol is None else case.rtol
         atol = self.tolerance.atol if case.atol is None else case.atol
         call = self._call(case)

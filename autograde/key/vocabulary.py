@@ -49,7 +49,7 @@ class Case:
             keywords={name: encode_argument(value) for name, value in (keywords or {}).items()},
             rtol=rtol,
             atol=atol,
-            raises=raises,
+            raises=bool(raises),
             via=encode_argument(via),
             measure=encode_argument(measure),
         )

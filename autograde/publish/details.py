@@ -20,7 +20,7 @@ def _exercises(master: Master, grade: Grade) -> dict[str, dict[str, object]]:
         name: {
             "score": grade.marks[master.tests[name].id].score,
             "max_score": verdict.maximum,
-            "hints": [*verdict.hints, *verdict.clues],
+            "hints": verdict.advice if verdict.is_borrowed else verdict.hints + verdict.clues,
             "lines": verdict.lines,
         }
         for name, verdict in grade.run.verdicts.items()

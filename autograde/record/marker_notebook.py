@@ -45,7 +45,8 @@ def _text_of_step(scored: Scored, index: int) -> str:
     step, transcript = scored.job.steps[index], scored.transcript
     if step.kind == "probe":
         verdict = scored.verdicts[step.text]
-        lines = [f"{verdict.score:g} of {verdict.maximum:g}", verdict.credit, *verdict.advice]
+        sentences = [f"{verdict.score:g} of {verdict.maximum:g}", verdict.credit, *verdict.advice]
+        lines = [*(textwrap.fill(sentence, 100) for sentence in sentences), verdict.example]
     else:
         sources = transcript.printed, transcript.errors, transcript.stopped
         lines = [source.get(index, "") for source in sources]

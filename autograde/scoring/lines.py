@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Sequence
 
 from autograde.check.examine import Mark
+from autograde.check.examine.program import defined_name
 from autograde.intake.statements import split
 
 
@@ -13,7 +14,9 @@ def lines_in(cell: str, marks: Sequence[Mark]) -> list[int]:
     starts = {}
     for statement in split(cell):
         position = cell.rfind(statement.code)
-        for name in statement.binds if position >= 0 else ():
+        if position >= 0 and not statement.error:
+            with warnings.catch_warnings(action="ignore"):
+                name = defined_name(ast.parse(statement.code).body[0])
             starts[name] = cell.count("\n", 0, position)
     lines = {starts[mark.function] + mark.line for mark in marks if mark.function in starts}
     return sorted(line for line in lines if 1 <= line <= cell.count("\n") + 1)

@@ -8,6 +8,7 @@ from tests.check.support import NAIVE, RIGHT, answer, graded
 
 BY_N_MINUS_1 = {"(gaps**2).sum(axis=0) / n": "(gaps**2).sum(axis=0) / (n - 1)"}
 NEGATED = {"spread, total\n": "spread, -total\n"}
+IN_A_DICT = "dict(centre=centre, spread=spread, total=total)"
 UNKNOWN_TOTAL = {"size + l2": "3 * size + l2"}
 
 
@@ -22,6 +23,8 @@ UNKNOWN_TOTAL = {"size + l2": "3 * size + l2"}
         pytest.param([{"l2 * spread": "l2 * l2 * spread"}], 7.5, id="right on half the cases"),
         pytest.param([{"return centre,": "return centre[:, None],"}], 9.5, id="another shape"),
         pytest.param([{"centre, spread, total": "spread, centre, total"}], 9, id="another order"),
+        pytest.param([{"centre, spread, total": "centre"}], 2.5, id="one result alone"),
+        pytest.param([{"centre, spread, total": IN_A_DICT}], 8, id="in a dict"),
         pytest.param([{"spread, total\n": "spread, total, n\n"}], 8, id="a result too many"),
         pytest.param([BY_N_MINUS_1, {"raise ValueError": "pass"}], 7.65, id="a fault of its own"),
     ],
@@ -30,9 +33,14 @@ def test_scores(edits, score):
     assert graded(answer(*edits)).score == pytest.approx(score)
 
 
+def test_an_attempt_that_is_right_on_edge_cases_alone_keeps_those():
+    source = answer({"    n = len(X)": "    X = X[:2]\n    n = len(X)"})
+    assert graded(source).score == graded(source, partial_credit=False).score == 2
+
+
 def test_the_reckoning_is_explained():
     assert graded(answer(UNKNOWN_TOTAL)).credit == (
-        "Partial credit: 100% for `centre` and `spread` (right); 0% for `total` (wrong). "
+        "Partial credit: 5 of 5 for `centre` and `spread` (right); 0 of 5 for `total` (wrong). "
         "The same slip is not charged again under edge cases and stability."
     )
 
@@ -58,7 +66,7 @@ def test_a_relation_or_a_repair_earns_nothing_by_itself():
     assert graded(source).score == 0
 
 
-def test_the_setting_decides_for_no_mutant_whether_it_has_full_marks():
+def test_no_mutant_loses_by_the_setting_or_reaches_full_marks_through_it():
     verdicts = [(graded(code), graded(code, False)) for _, code in mutants(RIGHT)]
     assert [on.score == 10 for on, _ in verdicts] == [off.passed for _, off in verdicts]
     assert all(points >= 0 for on, _ in verdicts for points in on.earned.values())

@@ -47,6 +47,26 @@ def test_a_slip_in_a_helper():
     assert finding_on(source).marks == (("square", 1),)
 
 
+@pytest.mark.parametrize(
+    ("helper", "call", "mark"),
+    [
+        ("class C:\n    def of(self, v):\n        return v.squared", "C().of(gaps)", ("C", 3)),
+        (
+            "def timed(f):\n    return lambda v: f(v)\n@timed\ndef g(v):\n    return v.squared",
+            "g(gaps)",
+            ("g", 3),
+        ),
+    ],
+)
+def test_a_crash_in_a_class_or_under_a_decorator(helper, call, mark):
+    assert finding_on(f"{helper}\n" + answer({"(gaps**2)": call})).marks[0] == mark
+
+
+def test_an_array_left_over_in_the_notebook():
+    finding = finding_on("Z = np.ones((5, 3))\n" + answer({"X - centre": "Z - centre"}))
+    assert "reads `Z` from elsewhere" in finding.sentences[0] and lines(finding) == [6]
+
+
 def test_an_exception_has_its_line_its_operands_and_plain_words():
     finding = finding_on(answer({"gaps = X - centre": "gaps = (X.T - centre).T"}))
     assert lines(finding) == [6]

@@ -59,6 +59,7 @@ STEPS = {
     "endless": "def sigmoid(z):\n    while True:\n        print(z)\ncheck('sigmoid')",
     "crash": "def sigmoid(z):\n    return math.exp(z)\nimport math\ncheck('sigmoid')",
     "replaced": "from lib.logistic import sigmoid\ncheck('sigmoid')",
+    "helper": "open('mine.py', 'w').close()\nimport mine\ncheck.summary()",
     "alive": "6 * 7",
 }
 
@@ -81,6 +82,7 @@ def shown(tmp_path_factory):
         ("endless", "more printed lines]"),
         ("crash", "▶  2      return math.exp(z)"),
         ("replaced", "an import has replaced it"),
+        ("helper", "The notebook imports `mine.py`"),
         ("alive", "42"),
     ],
 )
@@ -131,6 +133,7 @@ def test_the_summary_after_run_all_agrees_with_the_grade(tmp_path, make, failing
     assert set(re.findall(r"✗ `(\w+)`", summary)) == failing
     assert ("Ready to hand in" in summary) == (not failing)
     assert ("`predict` and `recalibrate` again" in summary) == (make is untidy_notebook)
+    assert ("`logistic_loss` and `fit_naive_bayes` came" in summary) == (make is untidy_notebook)
 
     classroom = Classroom(tmp_path / "course", "partial_credit = true")
     classroom.hand_in("ada", make())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from types import TracebackType
+from typing import Any
 
 import numpy as np
 
@@ -144,7 +145,12 @@ def _operands(node: ast.AST | None, entry: TracebackType) -> Iterator[str]:
             if isinstance(value, np.ndarray | np.generic | float | int):
                 values[code] = value
     for code, value in values.items() if any(map(np.ndim, values.values())) else ():
-        yield f"{in_code(code)} is {shaped(np.shape(value)) if np.ndim(value) else f'{value:.4g}'}"
+        yield f"{in_code(code)} is {shaped(np.shape(value)) if np.ndim(value) else _rounded(value)}"
+
+
+def _rounded(number: Any) -> float:
+    """A float keeps its point, since its type may be what is wrong."""
+    return float(f"{number:.4g}") if isinstance(number, float) else number
 
 
 def _inputs_of(node: ast.AST | None) -> list[ast.expr]:

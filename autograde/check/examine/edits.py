@@ -5,13 +5,12 @@ student wrote come before those that add to it, which could as well be made on a
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from autograde.check.examine.source import Edit, Kind, Source
 
 Edits = Iterator[Edit]
-Rule = Callable[[Source, ast.expr], Edits]
 
 _SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
@@ -43,9 +42,9 @@ _WRAPPERS = (
 
 def changes(source: Source) -> Edits:
     """The edits of what is written."""
-    rules: list[Rule] = [_operators, _axes, _brackets, _functions, _orders, _numbers, _extras]
+    rules = [_operators, _axes, _brackets, _functions, _orders, _numbers, _extras]
     yield from _returns(source)
-    for rule in rules:
+    for rule in [*rules, _brackets_of_calls]:
         for node in source.expressions:
             yield from rule(source, node)
     yield from _statements(source)
@@ -83,8 +82,8 @@ def _operators(source: Source, node: ast.expr) -> Edits:
         case ast.BinOp(a, op, b) | ast.Compare(a, [op], [b]) | ast.BoolOp(op, [a, b]):
             yield from _other_operators(source, a, op, b)
         case ast.UnaryOp(op, operand):
-            kind: Kind = "sign" if isinstance(op, ast.USub) else "other"
-            yield source.replacing(node, source.text(operand), kind)
+            is_sign = isinstance(op, ast.USub) and not isinstance(source.parent(node), ast.Slice)
+            yield source.replacing(node, source.text(operand), "sign" if is_sign else "other")
             if isinstance(op, ast.Not):
                 yield source.replacing(node, f"~{source.bracketed(operand)}")
 
@@ -119,26 +118,33 @@ def _with_keywords(source: Source, call: ast.Call, kind: Kind, **values: str) ->
 
 
 def _brackets(source: Source, node: ast.expr) -> Edits:
-    def regrouped(pattern: str, *parts: ast.AST) -> Edit:
-        texts = [_SYMBOLS.get(type(part)) or f"({ast.unparse(part)})" for part in parts]
-        return source.replacing(node, pattern.format(*texts), "brackets")
+    if not isinstance(node, ast.BinOp):
+        return
+    a, op, b = node.left, node.op, node.right
+    if isinstance(a, ast.BinOp):
+        yield _regrouped(source, node, "{} {} ({} {} {})", a.left, a.op, a.right, op, b)
+    if isinstance(b, ast.BinOp):
+        yield _regrouped(source, node, "({} {} {}) {} {}", a, op, b.left, b.op, b.right)
+    if isinstance(a, ast.UnaryOp):
+        yield _regrouped(source, node, "-({} {} {})", a.operand, op, b)
 
-    if isinstance(node, ast.BinOp):
-        left, op, right = node.left, node.op, node.right
-        if isinstance(left, ast.BinOp):
-            yield regrouped("{} {} ({} {} {})", left.left, left.op, left.right, op, right)
-        if isinstance(right, ast.BinOp):
-            yield regrouped("({} {} {}) {} {}", left, op, right.left, right.op, right.right)
-        if isinstance(left, ast.UnaryOp):
-            yield regrouped("-({} {} {})", left.operand, op, right)
-        if isinstance(left, ast.Call) and len(left.args) == 1 and not left.keywords:
-            yield regrouped("{}({} {} {})", left.func, left.args[0], op, right)
-        if isinstance(right, ast.Call) and len(right.args) == 1 and not right.keywords:
-            yield regrouped("{}({} {} {})", right.func, left, op, right.args[0])
+
+def _brackets_of_calls(source: Source, node: ast.expr) -> Edits:
+    """Move an operand into a call, or out of one."""
     match node:
-        case ast.Call(function, [ast.BinOp(left, op, right)], []):
-            yield regrouped("{}({}) {} {}", function, left, op, right)
-            yield regrouped("{} {} {}({})", left, op, function, right)
+        case ast.BinOp(ast.Call(function, [a], []), op, b):
+            yield _regrouped(source, node, "{}({} {} {})", function, a, op, b)
+        case ast.Call(function, [ast.BinOp(a, op, b)], []):
+            yield _regrouped(source, node, "{}({}) {} {}", function, a, op, b)
+            yield _regrouped(source, node, "{} {} {}({})", a, op, function, b)
+    match node:
+        case ast.BinOp(a, op, ast.Call(function, [b], [])):
+            yield _regrouped(source, node, "{}({} {} {})", function, a, op, b)
+
+
+def _regrouped(source: Source, node: ast.expr, pattern: str, *parts: ast.AST) -> Edit:
+    texts = [_SYMBOLS.get(type(part)) or f"({ast.unparse(part)})" for part in parts]
+    return source.replacing(node, pattern.format(*texts), "brackets")
 
 
 def _functions(source: Source, node: ast.expr) -> Edits:
@@ -222,7 +228,7 @@ def _statements(source: Source) -> Edits:
         if isinstance(node, ast.Break | ast.Continue):
             yield source.replacing(node, "continue" if isinstance(node, ast.Break) else "break")
     for block in (getattr(node, "body", []) for node in [source.tree, *source.statements]):
-        for a, b in pairwise(node for node in block if node in source.statements):
+        for a, b in (pair for pair in pairwise(block) if set(pair) <= set(source.statements)):
             if isinstance(a, ast.For | ast.While | ast.If):
                 yield source.shifting(b, a.body[0].col_offset)
             if isinstance(a, ast.Assign) and isinstance(b, ast.For | ast.While):

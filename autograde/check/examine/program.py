@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import linecache
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import CodeType, FrameType, FunctionType
@@ -42,7 +43,7 @@ def mark_of(frame: FrameType) -> Mark | None:
 
 
 def capture(namespace: Mapping[str, Any], name: str) -> Program | None:
-    """None if the function called `name` is not a plain definition whose text Python has kept."""
+    """None if the function called `name` has no definition whose text Python has kept."""
     sources, first_lines, values = {}, {}, {}
     queue = [name]
     for used in queue:
@@ -63,21 +64,39 @@ def remember(source: str, file: str) -> str:
 
 
 def _definition(value: object, name: str, namespace: Mapping[str, Any]) -> tuple[str, int] | None:
-    """The top-level statement that made a function of the student's, and its first line."""
-    if not isinstance(value, FunctionType) or value.__globals__ is not namespace:
-        return None
-    code = value.__code__
-    cell = "".join(linecache.getlines(code.co_filename))
-    try:
-        statements = ast.parse(cell).body
-    except SyntaxError:
-        return None
-    for node in statements:
-        is_def = isinstance(node, ast.FunctionDef) and node.name == name
-        is_lambda = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == name
-        if (is_def or is_lambda) and node.lineno == code.co_firstlineno:
-            return ast.get_source_segment(cell, node) or "", node.lineno
+    """The top-level statement that made a function or class of the student's, and where it is."""
+    own = (f for f in _functions_in(value) if f.__globals__ is namespace)
+    for code in (function.__code__ for function in own):
+        cell = linecache.getlines(code.co_filename)
+        with suppress(SyntaxError):
+            for node in ast.parse("".join(cell)).body:
+                first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
+                if defined_name(node) == name and first <= code.co_firstlineno <= (
+                    node.end_lineno or 0
+                ):
+                    return "".join(cell[first - 1 : node.end_lineno]).rstrip(), first
     return None
+
+
+def defined_name(node: ast.stmt) -> str:
+    """The function, class or lambda that a statement defines, if any."""
+    match node:
+        case (
+            ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)], ast.Lambda())
+        ):
+            return name
+    return ""
+
+
+def _functions_in(value: object) -> list[FunctionType]:
+    """The value itself, what a decorator has wrapped in it, or its methods."""
+    inner = list(vars(value).values()) if isinstance(value, type) else [value]
+    if callable(value):
+        inner.append(getattr(value, "__wrapped__", None))
+    if isinstance(value, FunctionType):
+        with suppress(ValueError):  # a cell that is still empty
+            inner += [cell.cell_contents for cell in value.__closure__ or ()]
+    return [one for one in inner if isinstance(one, FunctionType)]
 
 
 def _variables(source: str) -> Iterator[str]:

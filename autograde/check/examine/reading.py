@@ -2,6 +2,8 @@
 
 import ast
 
+import numpy as np
+
 from autograde.check.examine.finding import Finding, Mark
 from autograde.check.examine.program import Program
 from autograde.check.words import in_code, joined
@@ -14,6 +16,12 @@ def unused_arguments(program: Program) -> Finding:
     used = _read(function)
     unused = [in_code(one.arg) for one in function.args.args if one.arg not in used]
     return Finding((f"It never uses {joined(unused)}.",)) if unused else Finding()
+
+
+def arrays_from_outside(program: Program) -> Finding:
+    names = [in_code(name) for name, v in program.values.items() if isinstance(v, np.ndarray)]
+    sentence = "It reads {} from elsewhere in the notebook, and not from its arguments."
+    return Finding((sentence.format(joined(names)),)) if names else Finding()
 
 
 def line_behind(program: Program, wrong: list[bool]) -> Finding:

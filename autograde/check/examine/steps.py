@@ -55,7 +55,8 @@ def _examine(
         return  # many an edit makes it raise by accident
     if faulty[0] == suite.ordinary:
         found = traced + search.repair(program, with_additions=True, with_pairs=not traced)
-        yield (found or branch or _read(program, suite, failed)) + changing
+        found = found or branch or _read(program, suite, failed)
+        yield reading.arrays_from_outside(program) + found + changing
     elif not traced:
         # An edit that gets round a failure on one odd input is often nonsense, so few are tried.
         found = search.repair(program, with_additions=False, with_pairs=False)

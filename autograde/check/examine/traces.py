@@ -29,15 +29,10 @@ _MISHAPS = {
     "invalid value in add": "`inf` is added to `-inf`, which gives `nan`",
     "invalid value": "an operation has no defined result, and gives `nan`",
 }
-_INFINITIES = ("overflow", "divide by zero")
-_FED_BY = {
-    "invalid value in divide": (*_INFINITIES, "underflow"),
-    "invalid value in multiply": _INFINITIES,
-    "invalid value in subtract": _INFINITIES,
-    "invalid value in add": _INFINITIES,
-    "invalid value in matmul": _INFINITIES,
-    "invalid value in dot": _INFINITIES,
-}
+_FED_BY_INFINITY = [
+    f"invalid value in {name}"
+    for name in ("divide", "multiply", "subtract", "add", "matmul", "dot")
+]
 
 
 def explain_mishaps(program: Program, run: Run) -> Finding:
@@ -46,9 +41,10 @@ def explain_mishaps(program: Program, run: Run) -> Finding:
     if not lasting:
         return Finding()
     last = lasting[-1]
-    causes = [
-        mishap for mishap in run.mishaps if mishap.what.startswith(_FED_BY.get(last.what, ()))
-    ]
+    causes = lasting[:-1] if last.what in _FED_BY_INFINITY else []
+    causes = [mishap for mishap in causes if not mishap.what.startswith("invalid")]
+    if not causes and last.what == "invalid value in divide":
+        causes = [mishap for mishap in run.mishaps if mishap not in lasting]
     chain = [*causes[-1:], last]
     sentence = f"In {in_code(program.line(chain[0].where))}, {_in_words(chain[0])}."
     for then in chain[1:]:
