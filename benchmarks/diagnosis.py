@@ -30,7 +30,7 @@ from autograde.run.driver import run
 from autograde.run.job import Sandbox
 from autograde.scoring.by_key import ByKey
 
-ANSWERS = Path(__file__).with_name("answers.json")
+ANSWERS = Path(__file__).with_name("answers")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Graded:
     @property
     def is_fair(self) -> bool:
         low, high = self.answer.fair
-        return low - 1e-9 <= self.share <= high + 1e-9
+        return low <= round(self.share, 6) <= high
 
 
 def read(path: Path) -> Iterator[Answer]:
@@ -119,7 +119,7 @@ def _row(what: str, results: list[bool]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=[ANSWERS])
+    parser.add_argument("files", nargs="*", type=Path, default=[ANSWERS / "second.json"])
     parser.add_argument("--out", type=Path)
     parser.add_argument("--time", action="store_true", help="also time each failing check")
     options = parser.parse_args()

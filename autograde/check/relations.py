@@ -78,6 +78,12 @@ def relation(trials: Sequence[Trial], part: str) -> str | None:
         holds = not any(t.differ(t.expected_parts[other], t.got_parts[part]) for t in trials)
         if holds and not all(trial.is_right(other) for trial in trials):
             return f"holds what belongs in {in_code(other)}, so check the order of the results"
+    for name in trials[0].case.call.arguments:
+        given = [numbers(build(trial.case.call.arguments.get(name))) for trial in trials]
+        if all(
+            _is_same(t, value, t.got_parts[part]) for t, value in zip(trials, given, strict=True)
+        ):
+            return f"is just the argument {in_code(name)}"
     pairs = [_Pair(t, numbers(t.got_parts[part]), numbers(t.expected_parts[part])) for t in trials]
     if any(pair.got is None or pair.due is None or not pair.due.size for pair in pairs):
         return None
@@ -85,6 +91,10 @@ def relation(trials: Sequence[Trial], part: str) -> str | None:
         if all(pair.got.squeeze().shape == pair.due.squeeze().shape for pair in pairs):
             return _of_shapes(pairs) or _between_numbers(pairs)
         return _between_numbers(pairs) or _of_shapes(pairs)
+
+
+def _is_same(trial: Trial, argument: Array | None, got: object) -> bool:
+    return argument is not None and not trial.differ(argument, got)
 
 
 def _between_numbers(pairs: Sequence[_Pair]) -> str | None:

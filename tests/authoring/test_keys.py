@@ -46,6 +46,9 @@ def test_experiment_and_written_questions(master):
 def test_prompts_are_plain_markdown(master):
     prompts = "\n".join(slot.released for slot in master.slots if slot.cell_type == "markdown")
     assert not re.findall(r"^(?::::|```\{).*|\{\w+\}`|<(?:div|span)", prompts, flags=re.M)
+    # JupyterLab's MyST extension shows maths inside <details> as raw LaTeX.
+    folded = re.findall(r"<details.*?</details>", prompts, flags=re.S)
+    assert not [block for block in folded if "$" in block]
 
 
 def test_no_exercise_depends_on_another(master):
@@ -74,7 +77,7 @@ def test_the_core_is_about_three_hours_and_the_rest_are_challenges(master):
 def test_right_answers_that_were_written_blind_pass(assignment):
     key = assignment.key
     suites = {name: (key.visible(name), key.hidden(name)) for name in key.exercises}
-    for answer in diagnosis.read(diagnosis.ANSWERS):
+    for answer in (one for path in diagnosis.ANSWERS.iterdir() for one in diagnosis.read(path)):
         if answer.assignment == assignment.name and answer.right:
             verdicts = [verify.grade_source(s, answer.code) for s in suites[answer.function]]
             assert all(verdict.passed for verdict in verdicts), answer.id

@@ -17,6 +17,7 @@ from tests.check.support import NAIVE, answer, checked
         ("centre[None], spread, total", "has the right numbers, but is an array of shape (1, 3)"),
         ("centre + np.eye(len(centre))[0], spread, total", "is wrong at its first index"),
         ("0 * centre, spread, total", "`centre` is 0 throughout"),
+        ("centre, spread, l2", "`total` is just the argument `l2`"),
         ("spread, centre, total", "`centre` holds what belongs in `spread`"),
         ("centre, spread", "returns 2 results, but should return `centre`, `spread` and `total`"),
         ("centre, spread, size", "`total` is right only when `l2` is 0"),

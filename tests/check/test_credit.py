@@ -69,5 +69,6 @@ def test_a_relation_or_a_repair_earns_nothing_by_itself():
 def test_no_mutant_loses_by_the_setting_or_reaches_full_marks_through_it():
     verdicts = [(graded(code), graded(code, False)) for _, code in mutants(RIGHT)]
     assert [on.score == 10 for on, _ in verdicts] == [off.passed for _, off in verdicts]
+    assert all(on.score >= off.score for on, off in verdicts)
     assert all(points >= 0 for on, _ in verdicts for points in on.earned.values())
     assert graded(RIGHT).score == 10 and sum(not on.passed for on, _ in verdicts) > 20
