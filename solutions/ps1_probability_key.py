@@ -61,7 +61,7 @@ MANY = "any number of variables"
 
 
 @exercise(
-    aspects={VALUES: 1, MANY: 1},
+    aspects={VALUES: 0.75, MANY: 1, UNCHANGED: 0.25},
     section=f"{RULES}#the-sum-rule",
     forbidden=["lib.marginal", "scipy.margins"],
 )
@@ -440,7 +440,7 @@ def _(prior: Array, likelihood: Array, observed: int) -> Array:
 
 
 @exercise(
-    aspects={VALUES: 1.5, STABLE: 0.5},
+    aspects={VALUES: 1.25, STABLE: 0.5, UNCHANGED: 0.25},
     section=f"{EXPECTATIONS}#an-error-bar-from-the-sample-itself",
     forbidden=["lib.estimate", "lib.running_estimate", "lib.importance_estimate", "scipy.sem"],
     returns=["estimate", "standard_error"],

@@ -76,7 +76,7 @@ def mean_and_variance(result: Any, x: Array, *rest: Array) -> dict[str, object]:
 
 
 @exercise(
-    aspects={VALUES: 1.5, EDGES: 0.5, STABLE: 0.5},
+    aspects={VALUES: 1.25, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.25},
     section=f"{CHAPTER}#the-coin",
     forbidden=["lib.Bernoulli.fit", "lib.Categorical.fit", *FITTERS],
     returns=["mu", "log_likelihood"],
@@ -213,7 +213,7 @@ def _(x: Array) -> tuple[float, float]:
 
 
 @exercise(
-    aspects={VALUES: 1.5, EDGES: 1},
+    aspects={VALUES: 1.25, EDGES: 1, UNCHANGED: 0.25},
     section=f"{CHAPTER}#what-was-never-seen",
     forbidden=["lib.Categorical.fit", *FITTERS],
 )
@@ -629,7 +629,7 @@ def _(X: Array) -> tuple[Array, Array]:
 
 
 @exercise(
-    aspects={VALUES: 3, EDGES: 0.5, STABLE: 0.5},
+    aspects={VALUES: 2.75, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.25},
     section=f"{CHAPTER}#the-coin",
     transfer=True,
     forbidden=FITTERS,
@@ -1202,7 +1202,10 @@ def _(x: Array, weights: Array) -> tuple[float, float]:
 
 
 @exercise(
-    aspects={VALUES: 2, EDGES: 1}, section=f"{CHAPTER}#the-coin", transfer=True, forbidden=FITTERS
+    aspects={VALUES: 1.75, EDGES: 1, UNCHANGED: 0.25},
+    section=f"{CHAPTER}#the-coin",
+    transfer=True,
+    forbidden=FITTERS,
 )
 def fit_noisy_coin(x: Array, false_alarm: float, miss: float) -> float:
     share = x.mean()

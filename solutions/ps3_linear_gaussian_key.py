@@ -1235,7 +1235,7 @@ def _(mu: Array, Sigma: Array, variance: float, Phi: Array, y: Array) -> tuple[A
 
 
 @exercise(
-    aspects={VALUES: 2.5, EDGES: 0.5, STABLE: 0.5},
+    aspects={VALUES: 2.25, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.25},
     section=f"{CHAPTER}#the-model",
     transfer=True,
     forbidden=PACKAGES,

@@ -172,7 +172,7 @@ def _(z: Array) -> Array:
 
 
 @exercise(
-    aspects={VALUES: 2, STABLE: 1},
+    aspects={VALUES: 1.75, STABLE: 1, UNCHANGED: 0.25},
     section=f"{CHAPTER}#from-likelihood-to-loss",
     forbidden=["lib.loss", "lib.cross_entropy", "lib.negative_log_likelihood", "sklearn"],
 )
@@ -412,7 +412,7 @@ def _(w: Array, b: float, X: Array, y: Array, l2: float) -> tuple[Array, float]:
 
 
 @exercise(
-    aspects={VALUES: 1.5, EDGES: 0.5},
+    aspects={VALUES: 1.25, EDGES: 0.5, UNCHANGED: 0.25},
     section=f"{CHAPTER}#still-a-linear-classifier",
     forbidden=["lib.predict", "sklearn"],
 )
@@ -505,7 +505,7 @@ def _(w: Array, b: float, X: Array, threshold: float) -> list[int]:
 
 
 @exercise(
-    aspects={VALUES: 3, EDGES: 0.5, STABLE: 0.5},
+    aspects={VALUES: 2.75, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.25},
     section=f"{CHAPTER}#from-likelihood-to-loss",
     transfer=True,
     forbidden=["sklearn"],
@@ -864,7 +864,7 @@ def _(prior: float, mu: Array) -> tuple[Array, float]:
 
 
 @exercise(
-    aspects={VALUES: 3, EDGES: 0.5, STABLE: 0.5},
+    aspects={VALUES: 2.75, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.25},
     section=f"{CHAPTER}#the-gradient",
     transfer=True,
     forbidden=["scipy.poisson", "sklearn", "statsmodels"],

@@ -127,6 +127,7 @@ def _(rng: Generator) -> Iterator[Case]:
     yield Case(VALUES, "two samples and four classes", logits(rng, 2, 4))
     yield Case(VALUES, "as many samples as classes", logits(rng, 3, 3) + [[0], [3], [-3]])
     yield Case(VALUES, "a single sample", logits(rng, 1, 3))
+    yield Case(VALUES, "equal logits", np.tile(logits(rng, 3, 2), 2))
     yield Case(STABLE, "logits near 1000", logits(rng, 2, 3) + 1000, atol=COARSE)
     apart = np.array([[1000], [-1000]])
     yield Case(STABLE, "rows that are 2000 apart", logits(rng, 2, 3) + apart, atol=COARSE)
@@ -264,7 +265,7 @@ def _(Z: Array) -> Array:
 
 
 @exercise(
-    aspects={VALUES: 2, EDGES: 0.5, STABLE: 0.5},
+    aspects={VALUES: 1.75, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.25},
     section=f"{CHAPTER}#from-likelihood-to-loss",
     forbidden=["lib.loss", "lib.negative_log_likelihood", "sklearn.log_loss"],
 )
@@ -405,7 +406,7 @@ def _(W: Array, b: Array, X: Array, y: Array, l2: float) -> float:
 
 
 @exercise(
-    aspects={VALUES: 2, EDGES: 0.5, STABLE: 0.5},
+    aspects={VALUES: 1.75, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.25},
     section=f"{CHAPTER}#the-gradient",
     forbidden=["lib.gradient", *FINITE_DIFFERENCES],
     returns=["grad_W", "grad_b"],
