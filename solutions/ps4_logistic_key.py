@@ -528,7 +528,8 @@ def uncapped_parts(result: Any, *arguments: object) -> dict[str, object]:
 
 @balanced_loss.cases
 def _(rng: Generator) -> Iterator[Case]:
-    yield Case(VALUES, "a rare class 1", *problem(rng, 8, 3))
+    w, b, X, _ = problem(rng, 9, 3)
+    yield Case(VALUES, "a rare class 1", w, b, X, rng.permutation(np.arange(9) < 2).astype(int))
     w, b, X, y = problem(rng, 5, 2)
     yield Case(VALUES, "a rare class 0", w, b, X, 1 - y)
     yield Case(EDGES, "a class with a single sample", *problem(rng, 3, 3))

@@ -309,8 +309,8 @@ descend_until.slip(
 )
 descend_until.slip(START_OVERWRITTEN, {"start.copy()": "start"})
 descend_until.slip(
-    "The length of the gradient is taken to be the sum of the sizes of its entries. The exercise "
-    "uses the Euclidean length.",
+    "The run stops as if the gradient were measured by adding up its entries or their sizes. The "
+    "exercise uses the Euclidean length.",
     {LENGTH: "np.abs(g).sum()"},
     cost=0.25,
 )

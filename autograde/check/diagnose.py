@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from autograde.check.suite import UNCHANGED, RecordedMistake, Suite
 from autograde.check.trial import Trial, changed_arguments, faulty_aspects, of_aspect, trials_of
@@ -38,6 +39,10 @@ def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
         Match(mistake, trials_of(suite, mistake.outcomes, raw=False), everything)
         for mistake in suite.mistakes
     ]
+    # A mistake is ruled out if it fails where the answer has got through.
+    earlier = takewhile(lambda aspect: aspect != faulty[0], suite.aspects)
+    for aspect in earlier:
+        known = [m for m in known if not any(t.fault for t in of_aspect(m.trials, aspect))]
     suspects = [match for match in known if _alike(trials, match.trials, faulty[0])]
     for match in suspects:
         changes_too = bool(changed_arguments(suite, match.trials)) == (UNCHANGED in faulty)

@@ -89,7 +89,6 @@ class ByKey:
         finding = transcript.findings.get(name, Finding())
         return replace(
             verdict,
-            hints=hidden.hints or visible.hints,
             clues=[*verdict.clues, *finding.sentences],
             lines=lines_in(cell, finding.marks),
             suggestion=finding.suggestion,

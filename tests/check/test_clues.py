@@ -55,3 +55,9 @@ def test_a_known_mistake_is_found_in_one_result_beside_another_fault():
     verdict = checked(source)
     assert verdict.hints == ["It divides by n - 1."]
     assert verdict.clues == ["`centre` is right; `total` is wrong."]
+
+
+def test_a_mistake_that_fails_on_ordinary_inputs_is_not_blamed_for_an_edge_case():
+    """On two rows, dividing by n - 1 is the same as not dividing."""
+    verdict = checked(answer({"/ n\n    size": "/ (n if n > 2 else 1)\n    size"}))
+    assert not verdict.hints and "fails on two rows" in verdict.problem

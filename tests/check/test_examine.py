@@ -62,6 +62,11 @@ def test_a_crash_in_a_class_or_under_a_decorator(helper, call, mark):
     assert finding_on(f"{helper}\n" + answer({"(gaps**2)": call})).marks[0] == mark
 
 
+def test_a_formula_whose_second_line_stands_alone():
+    finding = finding_on(answer({"size + l2": "size\n    + l2"}))
+    assert lines(finding) == [10] and "has no effect" in finding.sentences[0]
+
+
 def test_an_array_left_over_in_the_notebook():
     finding = finding_on("Z = np.ones((5, 3))\n" + answer({"X - centre": "Z - centre"}))
     assert "reads `Z` from elsewhere" in finding.sentences[0] and lines(finding) == [6]

@@ -98,7 +98,11 @@ def explain_crash(program: Program, error: Exception) -> Finding:
     if condition := _condition_of_raise(source, mark.line):
         mark = mark._replace(line=condition.lineno)
         test = in_code(ast.unparse(condition))
-        return Finding((f"{test} makes it raise an error on an input that is allowed.",), (mark,))
+        sentence = (
+            f"It raises an error on an input that is allowed, because {test} comes out true. "
+            "Check how the values in that condition are worked out, and the condition itself."
+        )
+        return Finding((sentence,), (mark,))
     stated = f"{type(error).__name__}: {error}".strip()
     words = [f"{in_code(code or program.line(mark))} raises {in_code(stated, longest=160)}."]
     words += [_PLAIN_WORDS[p] for p in _PLAIN_WORDS if re.search(p, stated)][:1]

@@ -16,12 +16,12 @@ _SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
     **{ast.MatMult: "@", ast.Pow: "**", ast.BitXor: "^", ast.BitAnd: "&", ast.BitOr: "|"},
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
-    **{ast.And: "and", ast.Or: "or", ast.Mod: "%"},
+    **{ast.And: "and", ast.Or: "or", ast.Mod: "%", ast.Is: "is"},
 }
 _MEANT = {
     **{"+": "- *", "-": "+ /", "*": "/ @ ** +", "/": "* // -", "//": "/", "@": "*", "**": "*"},
     **{"^": "**", "&": "|", "|": "&", "and": "or", "or": "and", "%": "//", "==": "!= >= <="},
-    **{"<": "<= > >=", "<=": "< >= >", ">": ">= < <=", ">=": "> <= <", "!=": "=="},
+    **{"<": "<= > >=", "<=": "< >= >", ">": ">= < <=", ">=": "> <= <", "!=": "==", "is": "=="},
 }
 _CONFUSED = (
     "sum mean prod, mean median, sum cumsum, max min, max argmax, min argmin, argmax argmin, "
@@ -31,7 +31,10 @@ _CONFUSED = (
     "softmax log_softmax, diag trace, sign abs"
 )
 _GROUPS = [group.split() for group in _CONFUSED.split(",")]
-_ALONG_AN_AXIS = "sum mean max min amax amin argmax argmin var std norm prod any all logsumexp"
+_ALONG_AN_AXIS = (
+    "sum mean max min amax amin argmax argmin var std norm prod any all logsumexp delete insert "
+    "append concatenate stack cumsum sort"
+)
 _WRAPPERS = (
     "{}.T; {}[:, None]; {}.ravel(); {}.copy(); _np.array({}, dtype=float); _np.sum({}); "
     "_np.mean({}); _np.sum({}, axis=0); _np.sum({}, axis=1); _np.sqrt({}); {} ** 2; abs({}); "

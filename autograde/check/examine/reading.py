@@ -1,12 +1,16 @@
 """What the text of a wrong answer shows without being run."""
 
 import ast
+import re
 
 import numpy as np
 
 from autograde.check.examine.finding import Finding, Mark
 from autograde.check.examine.program import Program
 from autograde.check.words import in_code, joined
+
+# Calls that are often taken to work in place.
+_NEW_ARRAY = re.compile(r"np\.(append|insert|sort|delete|clip|where)|.*\.(reshape|astype|flatten)")
 
 
 def unused_arguments(program: Program) -> Finding:
@@ -16,6 +20,29 @@ def unused_arguments(program: Program) -> Finding:
     used = _read(function)
     unused = [in_code(one.arg) for one in function.args.args if one.arg not in used]
     return Finding((f"It never uses {joined(unused)}.",)) if unused else Finding()
+
+
+def idle_statement(program: Program) -> Finding:
+    """The first line that works out a value and drops it, other than a function's last."""
+    for name, source in program.sources.items():
+        function = ast.parse(source).body[0]
+        for node in ast.walk(function):
+            is_last = node in getattr(function, "body", [])[-1:]
+            if isinstance(node, ast.Expr) and _has_no_effect(node.value) and not is_last:
+                mark = Mark(name, node.lineno)
+                sentence = (
+                    f"{in_code(program.line(mark))} is a statement of its own, and its value is "
+                    "thrown away, so it has no effect."
+                )
+                return Finding((sentence,), (mark,))
+    return Finding()
+
+
+def _has_no_effect(value: ast.expr) -> bool:
+    if isinstance(value, ast.Call):
+        writes_out = any(keyword.arg == "out" for keyword in value.keywords)
+        return bool(_NEW_ARRAY.fullmatch(ast.unparse(value.func))) and not writes_out
+    return isinstance(value, ast.BinOp | ast.UnaryOp | ast.Compare)
 
 
 def arrays_from_outside(program: Program) -> Finding:

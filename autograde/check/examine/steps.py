@@ -54,7 +54,10 @@ def _examine(
     if failed[0].case.expected.error:
         return  # many an edit makes it raise by accident
     if faulty[0] == suite.ordinary:
-        found = traced + search.repair(program, with_additions=True, with_pairs=not traced)
+        idle = reading.idle_statement(program)
+        found = traced + (
+            idle or search.repair(program, with_additions=True, with_pairs=not traced)
+        )
         found = found or branch or _read(program, suite, failed)
         yield reading.arrays_from_outside(program) + found + changing
     elif not traced:
