@@ -119,7 +119,7 @@ def _row(what: str, results: list[bool]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=[ANSWERS / "second.json"])
+    parser.add_argument("files", nargs="*", type=Path, default=[ANSWERS / "third.json"])
     parser.add_argument("--out", type=Path)
     parser.add_argument("--time", action="store_true", help="also time each failing check")
     options = parser.parse_args()

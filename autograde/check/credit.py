@@ -16,7 +16,7 @@ from autograde.check.suite import UNCHANGED, Suite
 from autograde.check.trial import Trial, changed_arguments, faulty_aspects, of_aspect
 from autograde.check.words import in_code, joined
 
-DEFAULT_COST = 0.5  # of the results that a slip spoils, where the key states no cost
+DEFAULT_COST = 0.4  # of the results that a slip spoils: the median of the course's own costs
 COST_OF_FORM = 0.2  # of a result that has the right numbers in another shape or place
 
 

@@ -17,10 +17,10 @@ UNKNOWN_TOTAL = {"size + l2": "3 * size + l2"}
     [
         pytest.param([UNKNOWN_TOTAL], 5, id="each right result earns its share"),
         pytest.param([BY_N_MINUS_1], 8.5, id="a known slip costs what the key says, and once"),
-        pytest.param([NEGATED], 7.5, id="without a cost, half of what it spoils"),
+        pytest.param([NEGATED], 8, id="without a cost, 40% of what it spoils"),
         pytest.param([NAIVE], 8, id="a slip on one aspect costs that aspect"),
         pytest.param([BY_N_MINUS_1, NAIVE], 6.8, id="a slip is known in the naive form too"),
-        pytest.param([{"l2 * spread": "l2 * l2 * spread"}], 7.5, id="right on half the cases"),
+        pytest.param([{"l2 * spread": "l2 * l2 * spread"}], 8, id="right on some cases"),
         pytest.param([{"return centre,": "return centre[:, None],"}], 9.5, id="another shape"),
         pytest.param([{"centre, spread, total": "spread, centre, total"}], 9, id="another order"),
         pytest.param([{"centre, spread, total": "centre"}], 2.5, id="one result alone"),
