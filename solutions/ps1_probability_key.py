@@ -783,6 +783,12 @@ def _(rng: Generator) -> Iterator[Case]:
     rolls = rng.permutation(np.repeat([0, 1, 2], [480 + lean, 420, 300 - lean]))
     # In float32, a sum of 1,200 logarithms is off by about 0.01.
     yield case(STABLE, "1,200 rolls", table(rng, 2), alike, rolls, atol=0.02)
+    # No fixed factor suits both these dice and those.
+    loaded = np.array([0.9, 0.05, 0.05]) + np.outer([1, -1], [0, 1, -1]) * rng.uniform(0.004, 0.006)
+    rolls = rng.permutation(np.repeat([0, 1, 2], [1080, 60 + lean // 2, 60 - lean // 2]))
+    yield case(
+        STABLE, "1,200 rolls of heavily loaded dice", table(rng, 2), loaded, rolls, atol=0.02
+    )
 
 
 learn_and_predict.slip(

@@ -1079,9 +1079,10 @@ def _(rng: Generator) -> Iterator[Case]:
     # The larger values have the larger weights, which moves the mean well away from the plain one.
     x, weights = np.sort(spaced(rng, 5, -3, 9)), np.sort(spaced(rng, 5, 0, 1))
     yield Case(VALUES, "weights below 1", x, weights)
-    x, weights = np.append(spaced(rng, 3, 0, 9), 500), np.append(spaced(rng, 3, 1, 4), 0)
-    yield Case(EDGES, "an outlier with a weight of 0", x, weights)
-    yield Case(EDGES, "weights that sum to less than 1", x[:3], spaced(rng, 3, 0.05, 0.3))
+    x, weights = spaced(rng, 3, 0, 9), spaced(rng, 3, 1, 4)
+    with_outlier = np.insert(x, 1, 500), np.insert(weights, 1, 0)
+    yield Case(EDGES, "an outlier with a weight of 0", *with_outlier)
+    yield Case(EDGES, "weights that sum to less than 1", x, spaced(rng, 3, 0.05, 0.3))
     far = huge(rng) + np.sort(spaced(rng, 5, 0, 4)), np.sort(spaced(rng, 5, 1, 3))
     yield Case(STABLE, FAR, *far, measure=mean_and_variance)
 
