@@ -16,11 +16,10 @@ from itertools import groupby
 from pathlib import Path
 
 from autograde.assignment.load import Assignment, load_assignment
-from autograde.check.examine import capture
+from autograde.check.examine import aim_for, capture
 from autograde.check.examine.apart import examine_apart
 from autograde.check.judge import judge
 from autograde.check.kernel import probe_with_care
-from autograde.check.suite import STOPPED
 from autograde.check.verdict import Verdict
 from autograde.course import Course
 from autograde.intake.work import Cell
@@ -86,8 +85,9 @@ def seconds_in_notebook(assignment: Assignment, answer: Answer) -> float:
     outcomes = probe_with_care(
         suite, namespace, assignment.course.settings.limits.seconds_per_step / 3
     )
-    if judge(suite, outcomes).is_mistaken and (program := capture(namespace, suite.name)):
-        examine_apart(program, suite, outcomes[0].error == (STOPPED,))
+    verdict = judge(suite, outcomes)
+    if verdict.is_mistaken and (program := capture(namespace, suite.name)):
+        examine_apart(program, suite, aim_for(verdict, outcomes))
     return time.perf_counter() - start
 
 

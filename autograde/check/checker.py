@@ -10,13 +10,13 @@ from typing import Protocol
 
 from autograde.check import checks_file, panel
 from autograde.check.checks_file import CannotCheck, VisibleChecks
-from autograde.check.examine import capture
+from autograde.check.examine import aim_for, capture
 from autograde.check.examine.apart import examine_apart
 from autograde.check.judge import judge
 from autograde.check.kernel import Namespace, imported_files, is_own, probe_with_care, why_not_ready
 from autograde.check.listing import Listing
 from autograde.check.probe import probe
-from autograde.check.suite import STOPPED, Outcome, Suite
+from autograde.check.suite import Outcome, Suite
 from autograde.check.verdict import Verdict
 from autograde.check.words import in_code, joined
 
@@ -148,8 +148,7 @@ def _examined(
     program = capture(namespace, suite.name) if verdict.is_mistaken else None
     if program is None:
         return verdict, []
-    was_stopped = outcomes[0].error == (STOPPED,)
-    finding = examine_apart(program, replace(suite, mistakes=()), was_stopped)
+    finding = examine_apart(program, replace(suite, mistakes=()), aim_for(verdict, outcomes))
     listings = []
     for name in dict.fromkeys(mark.function for mark in finding.marks):
         first = program.first_lines[name]

@@ -79,7 +79,7 @@ def _by_result(suite: Suite, trials: Sequence[Trial], diagnosis: Diagnosis) -> C
 def _right_on_ordinary_inputs(
     suite: Suite, trials: Sequence[Trial], diagnosis: Diagnosis
 ) -> Credit:
-    """A known slip costs the first aspect that it fails, or less if the key says so."""
+    """A known slip costs the first aspect that it fails, or else what the key says."""
     strict, faulty = by_aspect(suite, trials), faulty_aspects(suite, trials)
     spoiled = [aspect for aspect in faulty if aspect not in diagnosis.unexplained]
     if not spoiled:
@@ -115,7 +115,7 @@ def _share(suite: Suite, ordinary: Sequence[Trial], diagnosis: Diagnosis, part: 
 
 def _cost(suite: Suite, match: Match) -> float:
     """What a slip takes from each result that it spoils, as a fraction of that result."""
-    spoiled = wrong_parts(suite, of_aspect(match.trials, suite.ordinary))
+    spoiled = wrong_parts(suite, of_aspect(match.trials, suite.ordinary)) or match.parts
     if match.mistake.cost is None:
         return DEFAULT_COST
     return min(match.mistake.cost / sum(suite.parts[part] for part in spoiled), 1)

@@ -4,11 +4,13 @@ Edited copies of the student's code run here, so this has a process of its own a
 own. Whatever goes wrong costs a finding, and never a point.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
-from autograde.check.examine import Finding
+from autograde.check.examine import Finding, aim_for
 from autograde.check.judge import judge
-from autograde.check.suite import STOPPED
+from autograde.course.settings import Limits
 from autograde.run.client import connect
 from autograde.run.connection import Connection
 from autograde.run.failures import Spoiled, Stopped
@@ -20,29 +22,36 @@ _MOST_PROCESSES = 3  # a search that has to be stopped takes its process with it
 
 def findings(job: Job, transcript: Transcript) -> dict[str, Finding]:
     """By exercise."""
-    suites, found = job.visible_suites, dict[str, Finding]()
-    todo = {name for name in suites if judge(suites[name], transcript.visible[name]).is_mistaken}
+    todo, found = _requests(job, transcript), dict[str, Finding]()
     for _ in range(_MOST_PROCESSES):
         if todo and not transcript.hurried:
             with suppress(Stopped, Spoiled), connect(job.sandbox, job.limits) as process:
                 process.send_files(job.files)
-                _go_through(process, job, transcript, todo, found)
+                for name, finding in _ask(process, _steps(job, transcript), todo, job.limits):
+                    found[name] = finding
     return found
 
 
-def _go_through(
-    process: Connection, job: Job, transcript: Transcript, todo: set[str], found: dict[str, Finding]
-) -> None:
-    seconds = job.limits.seconds_per_step
-    for step in _steps(job, transcript):
+def _ask(
+    process: Connection, steps: list[Step], todo: dict[str, Request], limits: Limits
+) -> Iterator[tuple[str, Finding]]:
+    """Each request leaves `todo` before it is sent, so that one that hangs is not sent again."""
+    for step in steps:
         if step.kind == "statement" and todo:
-            process.ask(Request("statement", step.text), seconds)
+            process.ask(Request("statement", step.text), limits.seconds_per_step)
         elif step.text in todo:
-            todo.remove(step.text)
-            was_stopped = transcript.visible[step.text][0].error == (STOPPED,)
-            suite = job.visible_suites[step.text]
-            request = Request("find loop" if was_stopped else "examine", suite=suite)
-            found[step.text] = process.ask(request, seconds).finding
+            yield step.text, process.ask(todo.pop(step.text), limits.seconds_per_step).finding
+
+
+def _requests(job: Job, transcript: Transcript) -> dict[str, Request]:
+    """One for each exercise whose answer is wrong on the visible cases."""
+    requests = {}
+    for name, suite in job.visible_suites.items():
+        outcomes = transcript.visible[name]
+        if (verdict := judge(suite, outcomes)).is_mistaken:
+            aim = aim_for(verdict, outcomes)
+            requests[name] = Request("examine", suite=replace(suite, mistakes=()), aim=aim)
+    return requests
 
 
 def _steps(job: Job, transcript: Transcript) -> list[Step]:

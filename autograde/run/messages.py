@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from autograde.check.examine import Finding, Mark
+from autograde.check.examine import Aim, Finding, Mark
 from autograde.check.plain import decode, encode
 from autograde.check.suite import Call, Outcome, Suite
 from autograde.course.settings import Limits
@@ -39,15 +39,16 @@ class Setup(BaseModel):
 class Request:
     """Write `files`, run `text` as code, or probe the function called `text` with `calls`.
 
-    Or look into the wrong answer to a visible `suite`: for its mistake, or for its endless loop.
+    Or examine the wrong answer to a visible `suite`.
     """
 
-    kind: Literal["files", "statement", "show", "probe", "examine", "find loop"]
+    kind: Literal["files", "statement", "show", "probe", "examine"]
     text: str = ""
     calls: tuple[Call, ...] = ()
     forbidden: tuple[str, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)  # by path, in base64
     suite: Suite | None = None
+    aim: Aim = "mistake"
 
     def to_line(self) -> bytes:
         calls = [call.to_json() for call in self.calls]
@@ -58,7 +59,7 @@ class Request:
         data = json.loads(line)
         calls = tuple(map(Call.from_json, data["calls"]))
         suite = data["suite"] and Suite.from_json(data["suite"])
-        return cls(data["kind"], data["text"], calls, data["forbidden"], data["files"], suite)
+        return cls(**data | {"calls": calls, "suite": suite})
 
 
 @dataclass(frozen=True)

@@ -117,8 +117,7 @@ def _answer(request: Request, namespace: dict[str, Any], compiler: codeop.Compil
             return Reply(outcomes=tuple(outcomes))
         if request.suite:
             program = capture(namespace, request.suite.name)
-            was_stopped = request.kind == "find loop"
-            found = examine(program, request.suite, was_stopped) if program else ()
+            found = examine(program, request.suite, request.aim) if program else ()
             return Reply(finding=[Finding(), *found][-1])
         if request.kind == "files":
             _write(request.files)

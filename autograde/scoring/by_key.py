@@ -47,7 +47,7 @@ class ByKey:
             files={**files, **self._side_files},
             limits=self.assignment.course.settings.limits,
             sandbox=sandbox,
-            visible_suites={n: replace(suite, mistakes=()) for n, suite in self._visible.items()},
+            visible_suites=self._visible,
         )
 
     def verdicts(self, repaired: Repaired, job: Job, transcript: Transcript) -> dict[str, Verdict]:

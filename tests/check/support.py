@@ -79,5 +79,5 @@ def graded(source, partial_credit=True):
     return grade_source(suite(3, partial_credit), source)
 
 
-def finding_on(source, was_stopped=False):
-    return list(examine(capture(executed(source), "summary"), suite(), was_stopped))[-1]
+def finding_on(source, aim="mistake"):
+    return list(examine(capture(executed(source), "summary"), suite(), aim))[-1]

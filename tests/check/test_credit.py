@@ -4,7 +4,7 @@ import pytest
 
 from autograde.key import UNCHANGED
 from benchmarks.mutants import mutants
-from tests.check.support import NAIVE, RIGHT, answer, graded
+from tests.check.support import NAIVE, RIGHT, answer, checked, graded
 
 BY_N_MINUS_1 = {"(gaps**2).sum(axis=0) / n": "(gaps**2).sum(axis=0) / (n - 1)"}
 NEGATED = {"spread, total\n": "spread, -total\n"}
@@ -72,3 +72,17 @@ def test_no_mutant_loses_by_the_setting_or_reaches_full_marks_through_it():
     assert all(on.score >= off.score for on, off in verdicts)
     assert all(points >= 0 for on, _ in verdicts for points in on.earned.values())
     assert graded(RIGHT).score == 10 and sum(not on.passed for on, _ in verdicts) > 20
+
+
+ODDITIES = [
+    *("None", "'text'", "[]", "()", "{}", "{'centre': 1}", "[[1], [1, 2]]", "10**30", "1j", "True"),
+    *("np.nan", "np.zeros(0)", "np.zeros((3, 0))", "X[0] * np.inf", "X > 0", "len", "[X, 'a']"),
+    *("np.array(2.0)", "X[None]", "(X, X)", "X[0, 0]", "np.array(['a', 'b', 'c'])"),
+]
+
+
+@pytest.mark.parametrize("odd", ODDITIES)
+def test_no_result_is_too_odd_to_judge(odd):
+    for result in (odd, f"{odd}, {odd}, {odd}", f"centre, {odd}, total"):
+        source = answer({"centre, spread, total": result})
+        assert graded(source).score < 8 and checked(source).advice

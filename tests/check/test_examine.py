@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograde.check.examine import Finding, apart, capture, search
+from autograde.check.examine import Finding, apart, capture, steps
 from autograde.key.source import executed
 from tests.check.support import NAIVE, RIGHT, answer, finding_on, suite
 
@@ -101,7 +101,7 @@ def test_the_line_that_changes_an_argument():
 
 def test_an_endless_loop():
     loop = "while n:\n        for row in X:\n            pass\n    n = len(X)"
-    finding = finding_on(answer({"n = len(X)": f"n = 1\n    {loop}"}), was_stopped=True)
+    finding = finding_on(answer({"n = len(X)": f"n = 1\n    {loop}"}), aim="loop")
     assert lines(finding) == [5] and "`while n:`" in finding.sentences[0]
 
 
@@ -121,9 +121,8 @@ def test_the_budget_counts_calls(monkeypatch):
     source = answer({"n = len(X)": "n = len(X) + 0.1 * count()"})
     names = executed(source)
     names["count"] = lambda: calls.append(1) or 0.37
-    monkeypatch.setattr(search, "_CALLS_FOR_SINGLE_EDITS", 5)
-    monkeypatch.setattr(search, "CALLS", 10)
-    list(apart.examine(capture(names, "summary"), suite()))
+    monkeypatch.setattr(steps, "CALLS", 10)
+    list(apart.examine(capture(names, "summary"), suite(), "mistake"))
     assert len(calls) <= len(suite().cases) + 10
 
 
@@ -131,14 +130,14 @@ def test_in_another_process_with_modules_and_constants():
     source = "from scipy import special\nTWO = 2\n" + answer(
         {"np.logaddexp.reduce": "special.logsumexp", "gaps**2": "gaps*TWO"}
     )
-    finding = apart.examine_apart(capture(executed(source), "summary"), suite(), False)
+    finding = apart.examine_apart(capture(executed(source), "summary"), suite(), "mistake")
     assert lines(finding) == [7]
 
 
 def test_a_process_that_dies_or_hangs_leaves_what_it_had_found(monkeypatch):
     dying = "import os\n" + answer({"n = len(X)": "os._exit(1)"})
-    assert apart.examine_apart(capture(executed(dying), "summary"), suite(), False) == Finding()
+    assert apart.examine_apart(capture(executed(dying), "summary"), suite(), "mistake") == Finding()
     hanging = "import time\n" + answer({"n = len(X)": "time.sleep(0 * 1000); n = X.length"})
     monkeypatch.setattr(apart, "_SECONDS", 4)
-    finding = apart.examine_apart(capture(executed(hanging), "summary"), suite(), False)
+    finding = apart.examine_apart(capture(executed(hanging), "summary"), suite(), "mistake")
     assert "`X.length` raises" in finding.sentences[0]

@@ -6,6 +6,6 @@ timer stops it, so it must run in a process that can be killed.
 
 from autograde.check.examine.finding import Finding, Mark
 from autograde.check.examine.program import Program, capture
-from autograde.check.examine.steps import examine
+from autograde.check.examine.steps import Aim, aim_for, examine
 
-__all__ = ["Finding", "Mark", "Program", "capture", "examine"]
+__all__ = ["Aim", "Finding", "Mark", "Program", "aim_for", "capture", "examine"]

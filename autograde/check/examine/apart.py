@@ -14,21 +14,21 @@ from typing import Any
 
 from autograde.check.examine.finding import Finding
 from autograde.check.examine.program import Program
-from autograde.check.examine.steps import examine
+from autograde.check.examine.steps import Aim, examine
 from autograde.check.suite import Suite
 
 _SECONDS = 10  # the budget of calls ends a search long before this, unless one call hangs
 _SPARE_MEMORY = 2**30
 
 
-def examine_apart(program: Program, suite: Suite, was_stopped: bool) -> Finding:
+def examine_apart(program: Program, suite: Suite, aim: Aim) -> Finding:
     """As much as the other process found before it ended. Its failure is never the student's."""
     task = io.BytesIO()
     command = [sys.executable, "-c", f"import {__name__} as m; m.serve()"]
     paths = os.pathsep.join([str(Path(__file__).parents[3]), *sys.path])
     environment = os.environ | {"PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"}
     try:
-        _Pickler(task).dump((program, suite, was_stopped))
+        _Pickler(task).dump((program, suite, aim))
         output = subprocess.run(
             command, input=task.getvalue(), capture_output=True, timeout=_SECONDS, env=environment
         ).stdout
@@ -42,9 +42,9 @@ def examine_apart(program: Program, suite: Suite, was_stopped: bool) -> Finding:
 
 def serve() -> None:
     """The other process's side."""
-    program, suite, was_stopped = pickle.load(sys.stdin.buffer)
+    program, suite, aim = pickle.load(sys.stdin.buffer)
     _limit_memory()
-    for finding in examine(program, suite, was_stopped):
+    for finding in examine(program, suite, aim):
         print(json.dumps(vars(finding)), file=sys.__stdout__, flush=True)
 
 

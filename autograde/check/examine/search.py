@@ -20,10 +20,9 @@ from autograde.check.words import in_code, joined
 
 # The budget counts calls, so that the same answer always gets the same finding. A call also
 # counts once for every so many steps that it takes, and for every so many bytes that it is given.
-CALLS = 4000
 _STEPS_PER_CALL = 100
 _BYTES_PER_CALL = 20_000
-_CALLS_FOR_SINGLE_EDITS = 2400
+_SHARE_FOR_SINGLE_EDITS = 0.6
 _EXTENDED = 8  # of the single edits that come closest
 
 _WHAT_TO_CHECK: dict[Kind, str] = {
@@ -48,10 +47,12 @@ class _Candidate:
 class Search:
     """A repair mends the trials in `goal`, and makes none of the `others` worse."""
 
-    def __init__(self, goal: Sequence[Trial], others: Sequence[Trial], most_steps: int) -> None:
+    def __init__(
+        self, goal: Sequence[Trial], others: Sequence[Trial], most_steps: int, calls: int
+    ) -> None:
         self._goal = sorted(goal, key=_size)
         self._others = [trial for trial in others if not trial.fault or _is_finite(trial)]
-        self._most_steps = most_steps
+        self._most_steps, self._calls = most_steps, calls
         self._spent = 0.0
         self._tried: set[tuple[str, ...]] = set()
         self._near: dict[float, _Candidate] = {}  # by distance
@@ -59,15 +60,15 @@ class Search:
     def repair(self, program: Program, *, with_additions: bool, with_pairs: bool) -> Finding:
         start = _Candidate(replace(program, values={**program.values, "_np": np}), ())
         singles = _edited(start, with_additions=with_additions)
-        found = self._first_repair(singles, _CALLS_FOR_SINGLE_EDITS)
+        found = self._first_repair(singles, _SHARE_FOR_SINGLE_EDITS * self._calls)
         if with_pairs and not found:
             before = _distance(self._goal[0])
             closer = [self._near[gap] for gap in sorted(self._near) if gap < before]
             pairs = [_edited(one, with_additions=False) for one in closer[:_EXTENDED]]
-            found = self._first_repair(chain(*pairs), CALLS)
+            found = self._first_repair(chain(*pairs), self._calls)
         return _finding(program, found) if found else Finding()
 
-    def _first_repair(self, candidates: Iterator[_Candidate], budget: int) -> _Candidate | None:
+    def _first_repair(self, candidates: Iterator[_Candidate], budget: float) -> _Candidate | None:
         for candidate in candidates:
             if self._spent >= budget:
                 break

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from autograde.check.diagnose import wrong_parts
 from autograde.check.examine import reading, traces
@@ -11,14 +12,26 @@ from autograde.check.examine.program import Program
 from autograde.check.examine.runner import Run
 from autograde.check.examine.search import Search
 from autograde.check.probe import seeded, without_warnings
-from autograde.check.suite import STOPPED, UNCHANGED, Suite
+from autograde.check.suite import STOPPED, UNCHANGED, Outcome, Suite
 from autograde.check.trial import Trial, faulty_aspects, of_aspect
+from autograde.check.verdict import Verdict
 
+# What is sought: an endless loop, the line of a mistake that the key has named, or an unknown one.
+Aim = Literal["loop", "line", "mistake"]
+
+CALLS = 4000  # of a search
+CALLS_FOR_A_KNOWN_MISTAKE = 500  # one that has a repair is mostly found early
 _MOST_STEPS = 200_000  # of one call
 _STEPS_FOR_ANY_EDIT = 1000  # an edit may also take three times as many as the answer did
 
 
-def examine(program: Program, suite: Suite, was_stopped: bool = False) -> Iterator[Finding]:
+def aim_for(verdict: Verdict, outcomes: Sequence[Outcome]) -> Aim:
+    if outcomes[0].error == (STOPPED,):
+        return "loop"
+    return "line" if verdict.hints else "mistake"
+
+
+def examine(program: Program, suite: Suite, aim: Aim) -> Iterator[Finding]:
     """First what one run shows, and then that together with what the search adds."""
     with (
         contextlib.redirect_stdout(None),
@@ -30,14 +43,15 @@ def examine(program: Program, suite: Suite, was_stopped: bool = False) -> Iterat
             runs.append(Run(_MOST_STEPS))
             trials.append(runs[-1].trial(function, case, tuple(suite.parts)))
             if trials[-1].outcome.error == (STOPPED,):
-                yield traces.explain_loop(program, runs[-1]) if was_stopped else Finding()
+                yield traces.explain_loop(program, runs[-1]) if aim == "loop" else Finding()
                 return
-        if not was_stopped:
-            yield from _examine(program, suite, trials, runs)
+        if aim != "loop":
+            calls = CALLS if aim == "mistake" else CALLS_FOR_A_KNOWN_MISTAKE
+            yield from _examine(program, suite, trials, runs, calls)
 
 
 def _examine(
-    program: Program, suite: Suite, trials: Sequence[Trial], runs: Sequence[Run]
+    program: Program, suite: Suite, trials: Sequence[Trial], runs: Sequence[Run], calls: int
 ) -> Iterator[Finding]:
     faulty = faulty_aspects(suite, trials)
     changing = _changing_line(program, trials) if UNCHANGED in faulty else Finding()
@@ -49,7 +63,7 @@ def _examine(
     yield traced + changing
 
     most_steps = _STEPS_FOR_ANY_EDIT + 3 * max(run.steps for run in runs)
-    search = Search(failed, [trial for trial in trials if trial not in failed], most_steps)
+    search = Search(failed, [trial for trial in trials if trial not in failed], most_steps, calls)
     branch = traces.explain_branch(program, trials, runs, failed)
     if failed[0].case.expected.error:
         return  # many an edit makes it raise by accident
