@@ -85,7 +85,8 @@ def test_plain_nbgrader_reaches_the_same_scores(classroom, tmp_path, name):
     other.command("autograde", name, program="nbgrader")
     with other.gradebook() as book:
         for student, row in classroom.grades(name).items():
-            assert book.find_submission(name, student).code_score == float(row["auto_score"])
+            total = book.find_submission(name, student).code_score  # a sum of floats in SQL
+            assert round(total, 6) == float(row["auto_score"])
 
 
 @pytest.mark.parametrize("name", NAMES)
