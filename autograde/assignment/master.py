@@ -150,8 +150,7 @@ def _slot(number: int, cell: NotebookNode, released: str, tested: set[str]) -> S
         )
     kind, exercises = _kind(cell), []
     if kind == "answer":
-        defined = re.findall(r"^def (\w+)", cell.source, flags=re.M)
-        exercises = [name for name in defined if name in tested]
+        exercises = [name for name in _defined(cell.source) if name in tested]
     elif kind == "test":
         exercises = _HIDDEN_TEST.findall(cell.source)
     return Slot(
@@ -165,6 +164,12 @@ def _slot(number: int, cell: NotebookNode, released: str, tested: set[str]) -> S
         cell_id=cell.get("id", meta["grade_id"]),
         metadata=cell.metadata,
     )
+
+
+def _defined(source: str) -> list[str]:
+    """The functions, classes and variables that a cell defines at its top level."""
+    found = re.findall(r"^(?:def|class) (\w+)|^([\w, ]+)(?::.*)?=(?!=)", source, flags=re.M)
+    return list(dict.fromkeys(re.findall(r"\w+", " ".join(map(" ".join, found)))))
 
 
 def _kind(cell: NotebookNode) -> Kind:
