@@ -20,43 +20,32 @@ from autograde.publish.refresh import refresh
 from autograde.record import receiving
 from autograde.record.record import Record
 from autograde.record.results import Result
-from autograde.repair import Repaired, repair
-from autograde.run.executors import Executor
-from autograde.run.job import Job, Sandbox
-from autograde.scoring.scheme import Scheme
-from autograde.scoring.scored import Scored, try_model_solution
+from autograde.repair import repair
+from autograde.scoring.scheme import Machine
+from autograde.scoring.scored import Scored
+from autograde.scoring.scorer import Scorer
 
 
 def read(source: Path, assignment: Assignment) -> tuple[Intake, list[Arrival]]:
-    """Sort a download's files by student, and choose and read each one's notebook."""
+    """Sort a download's files by student, and choose and read each one's notebooks."""
     course = assignment.course
     intake = collect(source, assignment.name, course.names())
-    return intake, read_all(
-        assignment.master, intake.submissions, course.settings.limits.notebook_mb
-    )
+    return intake, read_all(course, assignment.master, intake.submissions)
 
 
 def grade(
-    results: list[Result], record: Record, scheme: Scheme, executor: Executor, sandbox: Sandbox
+    results: list[Result], record: Record, scorer: Scorer, machine: Machine
 ) -> Iterator[Result]:
     """Repair, run, score and store each one's work. A failure costs that one its run, no more."""
-    master = record.assignment.master
-    if results:
-        try_model_solution(master, scheme, executor, sandbox)
 
-    def jobs() -> Iterator[tuple[tuple[Result, Repaired, Job], Job]]:
-        for result in results:
-            with record.noting_failure(result):
-                work = record.work(result)
-                repaired = repair(master, work.cells)
-                job = scheme.job(repaired, work.files, sandbox)
-                yield (result, repaired, job), job
+    def score(result: Result) -> Scored:
+        work = record.work(result)
+        repaired = repair(record.assignment.master, work.cells, record.gradebook.retired)
+        return scorer.score(repaired, work.files, machine)
 
-    for (result, repaired, job), run in executor.run_each(jobs()):
+    for result, scored in machine.executor.each(score, results):
         with record.noting_failure(result):
-            transcript = run.result()
-            scored = Scored(repaired, job, transcript, scheme.verdicts(repaired, job, transcript))
-            record.complete(result, scored)
+            record.complete(result, scored.result())
         yield result
 
 

@@ -11,11 +11,12 @@ import json
 import statistics
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import groupby
 from pathlib import Path
 
 from autograde.assignment.load import Assignment, load_assignment
+from autograde.authoring.verify import grade_source
 from autograde.check.examine import aim_for, capture
 from autograde.check.examine.apart import examine_apart
 from autograde.check.judge import judge
@@ -25,9 +26,10 @@ from autograde.course import Course
 from autograde.intake.work import Cell
 from autograde.key.source import executed
 from autograde.repair import repair
-from autograde.run.driver import run
+from autograde.run.executors import Executor
 from autograde.run.job import Sandbox
 from autograde.scoring.by_key import ByKey
+from autograde.scoring.scheme import Machine
 
 ANSWERS = Path(__file__).with_name("answers")
 
@@ -67,15 +69,14 @@ def read(path: Path) -> Iterator[Answer]:
 
 def grade(scheme: ByKey, answer: Answer) -> Graded:
     """The answer in a notebook in which all else is left blank."""
-    master, name = scheme.assignment.master, answer.function
-    code = {master.answers[name].id: answer.code}
-    cells = [Cell(s.cell_type, code.get(s.id, s.released), (s.id,)) for s in master.slots]
-    repaired = repair(master, cells)
-    job = scheme.job(repaired, {}, Sandbox(None, ()))
-    job = replace(job, steps=[step for step in job.steps if step.kind != "show"])
-    transcript = run(job)
-    check = judge(job.visible_suites[name], transcript.visible[name])
-    return Graded(answer, scheme.verdicts(repaired, job, transcript)[name], check.passed)
+    assignment, name = scheme.assignment, answer.function
+    code = {assignment.master.answers[name].id: answer.code}
+    slots = scheme.notebook.slots
+    cells = [Cell(slot.cell_type, code.get(slot.id, slot.released), (slot.id,)) for slot in slots]
+    machine = Machine(Executor(1, ""), Sandbox(None, ()))
+    findings = scheme.score(repair(assignment.master, cells), {}, machine)
+    check = grade_source(assignment.key.visible(name), answer.code)
+    return Graded(answer, findings.verdicts[name], check.passed)
 
 
 def seconds_in_notebook(assignment: Assignment, answer: Answer) -> float:
@@ -126,7 +127,8 @@ def main() -> None:
     answers = sorted((a for path in options.files for a in read(path)), key=lambda a: a.assignment)
     graded, seconds = [], []
     for name, group in groupby(answers, key=lambda answer: answer.assignment):
-        scheme = ByKey(load_assignment(Course.at(Path.cwd()), name))
+        assignment = load_assignment(Course.at(Path.cwd()), name)
+        scheme = ByKey(assignment, assignment.master.notebooks[0])
         for answer in group:
             graded.append(grade(scheme, answer))
             if options.time and graded[-1].verdict.is_mistaken:

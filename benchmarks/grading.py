@@ -6,7 +6,6 @@ set size of the command and all its descendants. Run with `python -m benchmarks.
 
 import contextlib
 import csv
-import json
 import random
 import shutil
 import subprocess
@@ -21,7 +20,6 @@ import typer
 from nbgrader.api import Gradebook
 
 from autograde.assignment.load import load_assignment
-from autograde.assignment.release import student_notebook
 from autograde.authoring import simulate
 from autograde.course import Course
 
@@ -37,11 +35,10 @@ def new_course(root: Path, name: str, students: range) -> Path:
     subprocess.run([SCRIPTS / "course", "release", name], cwd=root, check=True, capture_output=True)
     assignment = load_assignment(source, name)
     master = assignment.master
-    release = json.loads(student_notebook(master))
     for number in students:
         code = simulate.random_code(assignment, random.Random(number), mistakes=number % 5)
         code = {exercise: f"{text}  # by student {number}" for exercise, text in code.items()}
-        notebook = simulate.answered(master, release, code, f"Simulated answer {number}.")
+        notebook = simulate.hand_in_of(master, code, f"Simulated answer {number}.")
         simulate.hand_in(root / "classroom" / "submitted", f"s{number:04}", name, notebook)
     return root
 

@@ -57,7 +57,7 @@ class SmallCourse:
         """A file like no other, though its answers may be."""
         if name not in _RELEASED:
             master = load_assignment(self.course, name).master
-            _RELEASED[name] = master, json.loads(student_notebook(master))
+            _RELEASED[name] = master, json.loads(student_notebook(master.notebooks[0]))
         answers = {"brier_score": CODE.get(code, code)}
         notebook = simulate.answered(*_RELEASED[name], answers, text)
         notebook["cells"].insert(1, code_cell(f"# Saved as number {next(self._numbers)}."))

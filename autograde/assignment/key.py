@@ -67,9 +67,10 @@ class Key:
 
 
 def load_key(course: Course, name: str) -> Key:
+    """An ordinary nbgrader assignment has no key's file, and gets a key without exercises."""
     path = course.solutions / f"{course.known(name)}_key.py"
     if not path.is_file():
-        raise CourseError(f"{name} has no key. It belongs in solutions/{path.name}.")
+        return Key(course, name, path, {}, {})
     with _blaming(path):
         names = runpy.run_path(str(path))
         tolerance = Tolerance(**names.get("TOLERANCE", {}))

@@ -10,9 +10,11 @@ import lib
 from autograde.assignment import markers
 from autograde.assignment.key import Key
 from autograde.assignment.load import Assignment
-from autograde.assignment.master import Slot
+from autograde.assignment.master import Master
+from autograde.assignment.slots import Slot
 
 _SHORTEST = 28  # a shorter line, such as "return w, b", gives nothing away
+_MARKER = re.compile(r"^[ \t#=]+(BEGIN|END)\W+(HIDDEN|SOLUTION|MARK).*", flags=re.I | re.M)
 
 
 def secrets(assignment: Assignment) -> dict[str, str]:
@@ -23,7 +25,8 @@ def secrets(assignment: Assignment) -> dict[str, str]:
     course, key, found = assignment.course, assignment.key, {}
     taught = [*Path(lib.__path__[0]).glob("*.py"), *(course.root / "chapters").glob("*.ipynb")]
     public = _squeeze("".join(path.read_text(encoding="utf-8") for path in taught))
-    for slot in assignment.master.slots:
+    notebooks = assignment.master.notebooks
+    for slot in (s for one in notebooks for s in one.slots if s.exercises or not one.is_ordinary):
         for line in _secret_lines(slot, key, public):
             found[_squeeze(line)] = f"the line {line.strip()!r} of {slot.id}"
     for name in assignment.master.tests:
@@ -32,6 +35,16 @@ def secrets(assignment: Assignment) -> dict[str, str]:
     if len(seed := str(course.settings.seed)) >= 12:
         found[_squeeze(seed)] = "the hidden seed"
     return found
+
+
+def suspicions(master: Master) -> Iterator[str]:
+    """What an ordinary assignment may be giving away. nbgrader would release it all the same."""
+    for cell in (cell for notebook in master.notebooks for cell in notebook.cells):
+        if marker := _MARKER.search(cell.released):
+            yield f"{cell.id} goes out with the line {marker[0]!r}. Is that a misspelt marker?"
+    for path in master.side_files:
+        if re.search("solution|answer|_key|hidden", path, flags=re.I):
+            yield f"{path} lies beside the master, so every student gets it."
 
 
 def _secret_lines(slot: Slot, key: Key, public: str) -> Iterator[str]:

@@ -1,20 +1,16 @@
 """`course demo`."""
 
-import json
 import random
 import shutil
 
 from autograde.assignment.load import Assignment, load_assignment
-from autograde.assignment.release import student_notebook
 from autograde.authoring import simulate
-from autograde.commands.grade import Options, grade
+from autograde.commands.grade import Options, grade, mode_for_own_code
 from autograde.commands.outputs import write_report
 from autograde.commands.terminal import say, short, table
 from autograde.course import Course
 from autograde.errors import CourseError
 from autograde.publish.grades import Grade
-from autograde.run import client
-from autograde.run.job import Mode
 
 _MISTAKES = (0, 1, 1, 2, 2, 3, 4, 5)
 
@@ -27,9 +23,9 @@ def demo(course: Course, name: str | None) -> None:
     real = load_assignment(course, name or names[len(names) // 2])
     classroom = course.classroom / "demo"
     shutil.rmtree(classroom, ignore_errors=True)
-    assignment = simulate.simulated_class(real, classroom, _notebooks(real))
+    assignment = simulate.simulated_class(real, classroom, _hand_ins(real))
 
-    grades = grade(assignment, None, Options(mode=_mode()))
+    grades = grade(assignment, None, Options(mode=mode_for_own_code()))
     say(f"Report:   {short(write_report(assignment, grades))}")
     say(f"Feedback: {short(assignment.course.folder('feedback', 'STUDENT', real.name))}")
     site = course.root / "_build" / "html" / "index.html"
@@ -41,21 +37,13 @@ def demo(course: Course, name: str | None) -> None:
     )
 
 
-def _notebooks(assignment: Assignment) -> dict[str, simulate.Notebook]:
+def _hand_ins(assignment: Assignment) -> dict[str, simulate.HandIn]:
     master, rng = assignment.master, random.Random(0)
-    release = json.loads(student_notebook(master))
     code = {"model-solution": simulate.model_code(master)}
     for number, mistakes in enumerate(_MISTAKES, 1):
         code[f"simulated-{number}"] = simulate.random_code(assignment, rng, mistakes)
-    notebooks = {student: simulate.answered(master, release, code[student]) for student in code}
-    return notebooks | {"untouched-release": release}
-
-
-def _mode() -> Mode:
-    try:
-        return client.best_mode()
-    except CourseError:
-        return "none"  # the demo runs the course's own code only
+    hand_ins = {student: simulate.hand_in_of(master, code[student]) for student in code}
+    return hand_ins | {"untouched-release": simulate.hand_in_of(master, {}, "")}
 
 
 def _first_hint(grade: Grade) -> str:

@@ -3,26 +3,28 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde import lms, pipeline
 from autograde.assignment.load import Assignment
+from autograde.assignment.master import Master
 from autograde.commands.scaffold import installed_template
 from autograde.commands.terminal import progress, say, say_names, short, table, warn
 from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
 from autograde.intake.arrivals import Arrival
-from autograde.publish.grades import Grade, Grades
+from autograde.publish.grades import Grade, Grades, auto_score
 from autograde.publish.refresh import grades_path, refresh
 from autograde.publish.table import grade_row, shown
 from autograde.record import receiving
 from autograde.record.record import open_record
 from autograde.record.results import Result
 from autograde.record.store import has_results
-from autograde.run import executors
+from autograde.run import client, executors
 from autograde.run.job import Mode, Sandbox
-from autograde.scoring.by_key import ByKey
+from autograde.scoring.scheme import Machine
+from autograde.scoring.scorer import Scorer
 from autograde.text import printable
 from autograde.wording import counted, listed
 
@@ -41,7 +43,7 @@ class Options:
 
 def grade(assignment: Assignment, path: Path | None, options: Options) -> Grades:
     """Grade what is new or changed, and write the grades and the feedback."""
-    course, scheme = assignment.course, ByKey(assignment)
+    course, scorer = assignment.course, Scorer(assignment)
     source = path or course.classroom / "submitted"
     arrivals = _arrivals(assignment, source, is_given=path is not None)
     times = lms.read_sheet(options.times_sheet) if options.times_sheet else None
@@ -49,16 +51,18 @@ def grade(assignment: Assignment, path: Path | None, options: Options) -> Grades
         times.times()  # an unclear one stops the run before anything is stored
     # An installed package carries a copy of the solutions, for `course init`.
     secrets = (course.root, course.classroom, source.resolve(), *installed_template())
-    sandbox = Sandbox(options.mode, tuple(map(str, secrets)))
+    sandbox = Sandbox(options.mode, tuple(map(str, secrets)), scorer.libraries)
 
-    with _executor(options) as executor, open_record(assignment, scheme.digest) as record:
+    with _executor(options) as executor, open_record(assignment, scorer.digest) as record:
         say(f"Protections: {executor.protections}.")
         received = receiving.store(record, arrivals, times, options.replace)
-        to_run = record.to_run(options.force)
-        steps = pipeline.grade(to_run, record, scheme, executor, sandbox)
+        to_run, machine = record.to_run(options.force), Machine(executor, sandbox)
+        of_model = scorer.try_model_solution(machine) if to_run else []
+        steps = pipeline.grade(to_run, record, scorer, machine)
         run = list(progress(steps, "Grading", len(to_run)))
         record.results.unfinished.unlink(missing_ok=True)
         grades = refresh(record)
+    grades = replace(grades, warnings=of_model + grades.warnings)
 
     counts = Counter[str](grade.status for grade in grades.rows)
     counts += Counter(missing=len(grades.absent))
@@ -67,6 +71,14 @@ def grade(assignment: Assignment, path: Path | None, options: Options) -> Grades
     for warning in received.warnings + grades.warnings:
         warn(warning)
     return grades
+
+
+def mode_for_own_code() -> Mode:
+    """The course's own code meets the confinement that students' will, but can do without it."""
+    try:
+        return client.best_mode()
+    except CourseError:
+        return "none"
 
 
 def summarise(assignment: Assignment, grades: Sequence[Grade]) -> None:
@@ -78,9 +90,9 @@ def summarise(assignment: Assignment, grades: Sequence[Grade]) -> None:
     say(f"Feedback: {short(course.folder('feedback', 'STUDENT', assignment.name))}")
     if unmarked := sum(bool(grade.unmarked) for grade in grades):
         say(f"Submissions with answers to mark by hand: {unmarked}. Run: course mark")
-    if not course.settings.book_url:
+    if assignment.master.tests and not course.settings.book_url:
         warn("Set book_url in course.toml, or the feedback's links work on this machine only.")
-    if course.settings.seed == DEFAULT_SEED:
+    if assignment.master.tests and course.settings.seed == DEFAULT_SEED:
         warn("The hidden cases use the public seed. Set your own in course.toml.")
 
 
@@ -95,7 +107,8 @@ def _say_changes(received: receiving.Received, grades: Grades) -> None:
     by_student = {grade.student: grade for grade in grades.rows}
     say_names("New", received.new, most=_TABLE_ROWS)
     say_names(
-        "Replaced", [_replacement(old, by_student[s]) for s, old in received.replaced.items()]
+        "Replaced",
+        [_replacement(grades.master, old, by_student[s]) for s, old in received.replaced.items()],
     )
     say_names(
         "Not taken, since it is older or was replaced before (--replace makes it count)",
@@ -108,10 +121,10 @@ def _say_changes(received: receiving.Received, grades: Grades) -> None:
     say_names("Not scored, by no fault of theirs (run this again)", failed, warn)
 
 
-def _replacement(old: Result, grade: Grade) -> str:
+def _replacement(master: Master, old: Result, grade: Grade) -> str:
     if not old.run or grade.auto_score is None:
         return grade.label
-    before = sum(verdict.score for verdict in old.run.verdicts.values())
+    before = auto_score(master, old.run)
     return f"{grade.label} (automatic score {before:g} to {grade.auto_score:g})"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from autograde import files
 from autograde.assignment.load import load_assignment
 from autograde.assignment.release import student_files
-from autograde.commands.terminal import progress, say, short
+from autograde.commands.terminal import progress, say, short, warn
 from autograde.course import Course
 from autograde.errors import CourseError
 from autograde.record import find_alembic
@@ -18,7 +18,12 @@ def lab(course: Course, options: Sequence[str]) -> None:
     folder = course.root / "my-work"
     folder.mkdir(exist_ok=True)
     for name in progress(course.published(), "Preparing"):
-        for path, data in student_files(load_assignment(course, name)).items():
+        try:
+            contents = student_files(load_assignment(course, name))
+        except CourseError as error:
+            warn(f"{name} is left out. {error}")
+            continue
+        for path, data in contents.items():
             target = folder / name / path
             if path.endswith(".checks.json") or not target.exists():
                 files.write(target, data)

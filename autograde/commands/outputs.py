@@ -15,7 +15,7 @@ from autograde.publish.grades import Grades
 from autograde.publish.refresh import refresh
 from autograde.record.record import Record, open_record
 from autograde.record.store import has_results
-from autograde.scoring.by_key import ByKey
+from autograde.scoring.scorer import Scorer
 
 
 def export(course: Course, name: str, sheet: Path, out: Path, flags: ExportFlags) -> None:
@@ -30,7 +30,7 @@ def export(course: Course, name: str, sheet: Path, out: Path, flags: ExportFlags
     say(done.summary)
     for warning in done.warnings:
         warn(warning)
-    if not course.settings.book_url:
+    if record.assignment.master.tests and not course.settings.book_url:
         warn("The feedback's links to the book are dead until you set book_url in course.toml.")
     if out.suffix.lower() == ".xlsx" and not roster.system.imports_xlsx:
         warn("This LMS imports CSV only. To get that, let --out end in .csv.")
@@ -65,6 +65,6 @@ def _graded(course: Course, name: str, allow_pending: bool = False) -> Iterator[
     if not has_results(course, course.known(name)):
         raise CourseError(f"{name} has not been graded yet. Run: course grade {name} PATH")
     assignment = load_assignment(course, name)
-    with open_record(assignment, ByKey(assignment).digest) as record:
+    with open_record(assignment, Scorer(assignment).digest) as record:
         record.require_current(allow_pending)
         yield record

@@ -21,7 +21,7 @@ from autograde.record.lock import locked
 from autograde.record.people import class_list
 from autograde.record.record import Record, record_in
 from autograde.record.store import has_results
-from autograde.scoring.by_key import ByKey
+from autograde.scoring.scorer import Scorer
 
 _MOST_NAMES = 20  # on one line of the status
 
@@ -29,7 +29,7 @@ _MOST_NAMES = 20  # on one line of the status
 def graded_records(course: Course, book: api.Gradebook) -> list[Record]:
     """Of each assignment that has results. The caller holds the lock."""
     assignments = [load_assignment(course, n) for n in course.names() if has_results(course, n)]
-    return [record_in(book, one, ByKey(one).digest) for one in assignments]
+    return [record_in(book, one, Scorer(one).digest) for one in assignments]
 
 
 def totals_path(course: Course) -> Path:

@@ -28,6 +28,7 @@ class Course:
         tables = {
             "deadlines": policy.deadlines.keys(),
             "excused": policy.excused.keys(),
+            "exercises": policy.exercises.keys(),
             "totals.weights": policy.totals.weights.keys(),
         }
         for table, names in tables.items():
@@ -45,8 +46,12 @@ class Course:
 
     def names(self) -> list[str]:
         """Every assignment."""
-        folders = sorted(self.solutions.iterdir())
-        return [folder.name for folder in folders if (folder / f"{folder.name}.ipynb").is_file()]
+        folders = sorted(self.solutions.glob("[!.]*/"))
+        return [folder.name for folder in folders if self.notebooks(folder.name)]
+
+    def notebooks(self, name: str) -> list[Path]:
+        """An assignment's master notebooks, in the order in which nbgrader runs them."""
+        return sorted(filter(Path.is_file, (self.solutions / name).glob("[!.]*.ipynb")))
 
     def published(self) -> list[str]:
         """The assignments that students may see."""

@@ -36,6 +36,7 @@ class Limits(_Table):
     """What one submission may use."""
 
     seconds_per_step: float = Field(default=10, gt=0)
+    seconds_per_cell: float = Field(default=30, gt=0)
     seconds_per_submission: float = Field(default=300, gt=0)
     memory_mb: int = Field(default=1024, ge=64)
     processes: int = Field(default=16, ge=1)
@@ -57,6 +58,24 @@ class Deadline(_Table):
     due: datetime
     extensions: dict[str, datetime] = {}
     waived: list[str] = []
+
+
+class ExerciseRule(_Table):
+    """What a course does with one exercise. The file may have a number or a word for short."""
+
+    points: float | None = Field(default=None, ge=0)
+    bonus: bool = False
+    drop: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, value: Any) -> Any:
+        words = {"drop": {"drop": True}, "void": {"points": 0}, "bonus": {"bonus": True}}
+        if type(value) in (int, float):
+            return {"points": value}
+        if not isinstance(value, dict) and str(value) not in words:
+            raise ValueError('write a number of points, "drop", "void" or "bonus".')
+        return value if isinstance(value, dict) else words[value]
 
 
 class Totals(_Table):
@@ -81,6 +100,7 @@ class Settings(_Table):
     late: Late = Late()
     deadlines: dict[str, Deadline] = {}
     excused: dict[str, list[str]] = {}
+    exercises: dict[str, dict[str, ExerciseRule]] = {}
     totals: Totals = Totals()
     limits: Limits = Limits()
 

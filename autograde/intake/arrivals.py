@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from autograde.assignment.master import Master
+from autograde.course import Course
 from autograde.errors import CourseError, OtherAssignment, Unreadable
 from autograde.intake import archive
+from autograde.intake.belonging import Recogniser
 from autograde.intake.choose import choose
 from autograde.intake.download import Submission
 from autograde.intake.work import Note, Work
@@ -26,9 +28,10 @@ class Arrival:
     belongs_to: str | None = None  # another assignment, by name if that can be told
 
 
-def read_all(master: Master, submissions: Sequence[Submission], limit_mb: int) -> list[Arrival]:
+def read_all(course: Course, master: Master, submissions: Sequence[Submission]) -> list[Arrival]:
     """Refuses a download in which more notebooks are of other assignments than of this one."""
-    arrivals = [_read(master, submission, limit_mb) for submission in submissions]
+    recogniser, limit_mb = Recogniser(master, course), course.settings.limits.notebook_mb
+    arrivals = [_read(recogniser, submission, limit_mb) for submission in submissions]
     others = Counter(one.belongs_to for one in arrivals if one.belongs_to is not None)
     if others.total() > sum(one.work is not None for one in arrivals):
         other = others.most_common(1)[0][0] or "another assignment"
@@ -38,7 +41,7 @@ def read_all(master: Master, submissions: Sequence[Submission], limit_mb: int) -
     return arrivals
 
 
-def _read(master: Master, submission: Submission, limit_mb: int) -> Arrival:
+def _read(recogniser: Recogniser, submission: Submission, limit_mb: int) -> Arrival:
     origin = submission.origin
     arrival = Arrival(submission.student, origin, "", submission.notes, in_folder=not origin.system)
     if not submission.files:
@@ -47,7 +50,7 @@ def _read(master: Master, submission: Submission, limit_mb: int) -> Arrival:
     problems: list[str] = []
     try:
         contents, problems = archive.opened(submission.files)
-        work = choose(master, contents, limit_mb)
+        work = choose(recogniser.master, contents, limit_mb, recogniser)
     except OtherAssignment as reason:
         return _flagged(replace(arrival, belongs_to=reason.name), problems or [str(reason)])
     except Unreadable as reason:

@@ -1,21 +1,19 @@
-"""Decide which of a submission's files is the notebook to grade."""
+"""Decide which of a submission's files are the notebooks to grade."""
 
-import base64
 import re
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from dataclasses import dataclass, replace
 
-from autograde.assignment.master import Master
+from autograde.assignment.master import Master, Notebook
 from autograde.errors import OtherAssignment, Unreadable
 from autograde.intake import pictures, reading
 from autograde.intake.archive import File
-from autograde.intake.statements import written_functions
+from autograde.intake.belonging import Recogniser, has_lines_of_its_own
+from autograde.intake.own_files import own_files
+from autograde.intake.statements import split, written_functions
 from autograde.intake.work import Cell, Note, Work
 
-MAX_CANDIDATES = 20
+MAX_CANDIDATES = 20  # for each notebook of the master
 
-_MAX_HELPER_BYTES = 200_000
-_CHECKER = re.compile(r"""Checker\(["'](\w+)["']\)""")
 _NEVER_NOTEBOOKS = (
     *(".py", ".pyc", ".css", ".js", ".checks.json"),
     *(".png", ".jpg", ".jpeg", ".gif", ".svg"),
@@ -26,6 +24,7 @@ _NEVER_NOTEBOOKS = (
 @dataclass(frozen=True)
 class _Candidate:
     file: File
+    notebook: Notebook  # of the master
     cells: list[Cell]
     notes: list[Note]
     answered: int  # how many exercises have an answer
@@ -44,19 +43,41 @@ class _Refusal:
         return f"{self.file.path} {self.reason}."
 
 
-def choose(master: Master, files: list[File], limit_mb: int) -> Work:
+def choose(
+    master: Master, files: list[File], limit_mb: int, recogniser: Recogniser | None = None
+) -> Work:
     """The work in a submission.
 
-    Of several notebooks, the one with the most answers counts. A tie goes to the latest upload,
-    then to the assignment's own file name, then to the last name in natural order. An automatic
+    Of several copies of a notebook, the one with the most answers counts. A tie goes to the latest
+    upload, then to the master's own file name, then to the last name in natural order. An automatic
     checkpoint counts only if nothing else has any answer.
     """
-    expected = f"{master.name}.ipynb"
-    files = sorted(files, key=lambda f: (f.name != expected, not _is_notebook(f), f.path))
-    scripts = [file for file in files if _is_script(file)]
-    candidates, refusals = _read_all(master, list(filter(_may_be_notebook, files)), limit_mb)
-    if not any(candidate.answered for candidate in candidates):
-        exports, refused_exports = _read_all(master, scripts, limit_mb)
+    expected = [notebook.path.name for notebook in master.notebooks]
+    files = sorted(files, key=lambda f: (f.name not in expected, not _is_notebook(f), f.path))
+    candidates, refusals = _candidates(recogniser or Recogniser(master), files, limit_mb)
+    cells, notes, chosen = [], [], []
+    for notebook in master.notebooks:
+        if copies := [candidate for candidate in candidates if candidate.notebook is notebook]:
+            best = max(copies, key=_rank)  # of a merge conflict's equal sides, the first
+            notes += _notes_on_choice(best, copies)
+            own = [pictures.with_side_files(cell, best.file, files) for cell in best.cells]
+            cells += [replace(cell, notebook=notebook.name) for cell in own]
+            chosen.append(best.file)
+    notes += [Note(str(r), attention=True) for r in refusals if _is_notebook(r.file)]
+    kept, of_files = own_files(master, chosen[0], [f for f in files if not _is_notebook(f)])
+    return Work(pictures.within_limit(cells), kept, notes + of_files)
+
+
+def _candidates(
+    recogniser: Recogniser, files: list[File], limit_mb: int
+) -> tuple[list[_Candidate], list[_Refusal]]:
+    """At least one. Only functions that a key grades can be told from the rest of a script."""
+    master = recogniser.master
+    possible = [f for f in files if _may_be_notebook(f) and f.path not in master.side_files]
+    candidates, refusals = _read_all(recogniser, possible, limit_mb)
+    takes_scripts = not any(notebook.is_ordinary for notebook in master.notebooks)
+    if takes_scripts and not any(candidate.answered for candidate in candidates):
+        exports, refused_exports = _read_all(recogniser, list(filter(_is_script, files)), limit_mb)
         candidates += exports
         refusals += refused_exports
     if not candidates and refusals:
@@ -66,33 +87,22 @@ def choose(master: Master, files: list[File], limit_mb: int) -> Work:
         raise Unreadable(str(first))
     if not candidates:
         raise Unreadable(f"There is no notebook among: {', '.join(f.path for f in files[:5])}.")
-
-    # Of a merge conflict's equal sides, this takes the first.
-    best = max(candidates, key=lambda candidate: _rank(candidate, expected))
-    notes = list(best.notes)
-    if best.file.path != expected:
-        found = f"The notebook was found as {best.file.path}."
-        notes.append(Note(found, attention=_is_checkpoint(best.file)))
-    notes += _rival_notes(best, candidates)
-    notes += [Note(str(r), attention=True) for r in refusals if _is_notebook(r.file)]
-    helpers, damaged = _helpers(best.file, scripts)
-    cells = [pictures.with_side_files(cell, best.file, files) for cell in best.cells]
-    return Work(pictures.within_limit(cells), helpers, notes + damaged)
+    return candidates, refusals
 
 
 def _read_all(
-    master: Master, files: list[File], limit_mb: int
+    recogniser: Recogniser, files: list[File], limit_mb: int
 ) -> tuple[list[_Candidate], list[_Refusal]]:
     candidates, refusals = [], []
-    for file in files[:MAX_CANDIDATES]:
+    for file in files[: MAX_CANDIDATES * len(recogniser.master.notebooks)]:
         try:
-            candidates += _read(master, file, limit_mb)
+            candidates += _read(recogniser, file, limit_mb)
         except Unreadable as reason:
             refusals.append(_Refusal(file, reason))
     return candidates, refusals
 
 
-def _read(master: Master, file: File, limit_mb: int) -> list[_Candidate]:
+def _read(recogniser: Recogniser, file: File, limit_mb: int) -> list[_Candidate]:
     if file.size > limit_mb * 2**20:
         raise Unreadable(f"is larger than {limit_mb} MB (the setting limits.notebook_mb)")
     if _is_script(file):
@@ -100,20 +110,18 @@ def _read(master: Master, file: File, limit_mb: int) -> list[_Candidate]:
         notes = [Note("A Python file was handed in, in place of the notebook.", attention=True)]
     else:
         versions, notes = reading.read_notebook(file.read())
-    if not any(_belongs(master, cells) for cells in versions):
-        other = next(iter(_assignments_named(versions[0])), "")
-        raise OtherAssignment(f"does not belong to the assignment {master.name}", other)
-    return [_Candidate(file, cells, notes, _answered(master, cells)) for cells in versions]
+    notebook = recogniser.notebook_of(file.name, [cell for cells in versions for cell in cells])
+    return [_Candidate(file, notebook, v, notes, _answered(notebook, v)) for v in versions]
 
 
-def _rank(candidate: _Candidate, expected: str) -> tuple[object, ...]:
+def _rank(candidate: _Candidate) -> tuple[object, ...]:
     file = candidate.file
     return (
         candidate.answered > 0,
         not _is_checkpoint(file),
         candidate.answered,
         file.upload,
-        file.name == expected,
+        file.name == candidate.notebook.path.name,
         _natural_order(file.path),
     )
 
@@ -123,8 +131,11 @@ def _natural_order(path: str) -> list[str | int]:
     return [int(part[:18]) if part.isdecimal() else part for part in re.split(r"(\d+)", path)]
 
 
-def _rival_notes(best: _Candidate, candidates: list[_Candidate]) -> list[Note]:
-    notes = []
+def _notes_on_choice(best: _Candidate, candidates: list[_Candidate]) -> list[Note]:
+    notes = list(best.notes)
+    if best.file.path != best.notebook.path.name:
+        found = f"The notebook was found as {best.file.path}."
+        notes.append(Note(found, attention=_is_checkpoint(best.file)))
     for other in candidates:
         if other.sources != best.sources and not _is_checkpoint(other.file):
             rival = other.file.path
@@ -137,34 +148,24 @@ def _rival_notes(best: _Candidate, candidates: list[_Candidate]) -> list[Note]:
     return notes
 
 
-def _helpers(notebook: File, scripts: list[File]) -> tuple[dict[str, str], list[Note]]:
-    """The Python files beside the notebook, in base64, and a note on each that is damaged."""
-    folder, helpers, notes = PurePosixPath(notebook.path).parent, {}, []
-    for file in scripts[:MAX_CANDIDATES]:
-        if PurePosixPath(file.path).parent == folder and file.size <= _MAX_HELPER_BYTES:
-            try:
-                helpers[file.name] = base64.b64encode(file.read()).decode()
-            except Unreadable as reason:
-                notes.append(Note(str(_Refusal(file, reason)), attention=True))
-    return helpers, notes
-
-
-def _assignments_named(cells: list[Cell]) -> list[str]:
-    return [name for cell in cells for name in _CHECKER.findall(cell.source)]
-
-
-def _belongs(master: Master, cells: list[Cell]) -> bool:
-    """Whether this is a notebook of this assignment at all."""
-    if named := _assignments_named(cells):
-        return master.name in named
-    text = "\n".join(cell.source for cell in cells)
-    return any(re.search(rf"\b(def {name}\b|{name} = )", text) for name in master.tests)
-
-
-def _answered(master: Master, cells: list[Cell]) -> int:
+def _answered(notebook: Notebook, cells: list[Cell]) -> int:
     """How many exercises have an answer, in a cell of any type."""
-    as_code = [Cell("code", cell.source) for cell in cells if "def " in cell.source]
-    return len(written_functions(as_code) & set(master.tests))
+    if notebook.is_ordinary:
+        stubs = {slot.grade_id: slot.released.strip() for slot in notebook.slots if slot.own}
+        own = [cell for cell in cells if cell.grade_id in stubs and not cell.is_untouched]
+        changed = {cell.grade_id for cell in own if cell.source.strip() != stubs[cell.grade_id]}
+        return len(changed) or int(has_lines_of_its_own(notebook, cells))
+    given = {slot.released for slot in notebook.cells}
+    code = [Cell("code", c.source) for c in cells if c.type == "code" or "def " in c.source]
+    variables = {
+        v
+        for c in code
+        if c.source not in given
+        for s in split(c.source)
+        if not s.declares
+        for v in s.sets
+    }
+    return len((written_functions(code) | variables) & set(notebook.tests))
 
 
 def _is_notebook(file: File) -> bool:

@@ -5,6 +5,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from nbformat import NotebookNode
+from nbgrader.utils import compute_checksum
+
 from autograde.errors import Unreadable
 from autograde.intake import pictures
 from autograde.intake.work import Cell, Note
@@ -165,7 +168,18 @@ def _cell(node: Any) -> Cell:
         _get(node, "metadata", "id"),  # Colab's
     )
     names = tuple(_string(name)[:_LONGEST_ID] for name in ids)
-    return Cell(kind, source, names, _attachments(_get(node, "attachments")))
+    attachments = _attachments(_get(node, "attachments"))
+    return Cell(kind, source, names, attachments, is_untouched=_has_its_checksum(node, source))
+
+
+def _has_its_checksum(node: Any, source: str) -> bool:
+    meta = _get(node, "metadata", "nbgrader")
+    try:
+        metadata = NotebookNode(nbgrader=NotebookNode(meta))
+        cell = NotebookNode(cell_type=node["cell_type"], source=source, metadata=metadata)
+        return compute_checksum(cell) == meta["checksum"]
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+        return False
 
 
 def _attachments(bundles: Any) -> dict[str, dict[str, str]]:

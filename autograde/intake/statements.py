@@ -29,8 +29,9 @@ class Statement:
 
     code: str
     error: str = ""
-    function: str = ""  # the name of the function that it defines
-    blank: bool = False  # that function only raises NotImplementedError
+    function: str = ""  # the name of the function or class that it defines
+    blank: bool = False  # that function, or each of the methods, only raises NotImplementedError
+    sets: frozenset[str] = frozenset()  # the other names that it assigns or imports
     binds: frozenset[str] = frozenset()  # the names that it may set or alter
     needs: frozenset[str] = frozenset()
     declares: bool = False  # it is an import, or holds a definition
@@ -99,7 +100,7 @@ def _parse_shortest(chunks: list[str]) -> tuple[list[Statement], int]:
             errors.append(str(error))
         if not _UNFINISHED.search(errors[-1]):
             break
-    named = re.search(r"^def (\w+)", chunks[0], flags=re.M)
+    named = re.search(r"^(?:def|class) (\w+)", chunks[0], flags=re.M)
     return [Statement(chunks[0], errors[0], named[1] if named else "")], len(errors)
 
 
@@ -152,7 +153,7 @@ def _code(node: ast.stmt, lines: list[bytes]) -> str:
 
 
 def _statement(node: ast.stmt, code: str) -> Statement:
-    if isinstance(node, ast.FunctionDef):
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return Statement(
             code,
             function=node.name,
@@ -163,8 +164,10 @@ def _statement(node: ast.stmt, code: str) -> Statement:
         )
     inner = list(ast.walk(node))
     targets = [n for n in inner if isinstance(getattr(n, "ctx", None), ast.Store)]
+    imported = [n.asname or n.name.partition(".")[0] for n in inner if isinstance(n, ast.alias)]
     return Statement(
         code,
+        sets=frozenset([*(n.id for n in targets if isinstance(n, ast.Name)), *imported]),
         binds=frozenset(name for target in targets for name in _names(target)),
         needs=_names(node),
         declares=any(isinstance(n, _DECLARATIONS) for n in inner),
@@ -175,10 +178,11 @@ def _names(node: ast.AST) -> frozenset[str]:
     return frozenset(n.id for n in ast.walk(node) if isinstance(n, ast.Name))
 
 
-def _is_blank(function: ast.FunctionDef) -> bool:
-    body = [statement for statement in function.body if not _is_docstring(statement)]
-    only_raises = len(body) == 1 and isinstance(body[0], ast.Raise)
-    return only_raises and "NotImplementedError" in _names(function)
+def _is_blank(node: ast.stmt) -> bool:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        body = [statement for statement in node.body if not _is_docstring(statement)]
+        return bool(body) and all(map(_is_blank, body))
+    return isinstance(node, ast.Raise) and "NotImplementedError" in _names(node)
 
 
 def _is_docstring(node: ast.stmt) -> bool:

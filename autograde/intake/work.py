@@ -11,6 +11,8 @@ class Cell:
     source: str
     names: tuple[str, ...] = ()  # its grade_id and then its cell ids, each empty if lost
     pictures: dict[str, dict[str, str]] = field(default_factory=dict)  # pasted attachments
+    notebook: str = ""  # the name of the master's notebook that it was handed in for
+    is_untouched: bool = False  # by nbgrader's checksum, it is as it was released
 
     @property
     def grade_id(self) -> str:
@@ -27,7 +29,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Work:
-    """The notebook that is graded, and the Python files that came with it, in base64."""
+    """The cells of the notebooks that are graded, and the files that came along, in base64."""
 
     cells: list[Cell]
     files: dict[str, str] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
@@ -64,7 +65,9 @@ def _time(text: str) -> datetime | None:
     if not re.match(r"\s*\d{4}-\d\d-\d\d", text):
         return None
     try:
-        time = times.plausible(parser.parse(text))
-        return (time if time.tzinfo else time.replace(tzinfo=UTC)).astimezone(UTC)
-    except (ValueError, OverflowError):
+        stamp, zone = re.sub(r" \w+/\S+\s*$", "", text), text.split()[-1]  # as in Europe/Paris
+        time = times.plausible(parser.parse(stamp))
+        named = ZoneInfo(zone) if stamp != text else UTC
+        return (time if time.tzinfo else time.replace(tzinfo=named)).astimezone(UTC)
+    except (ValueError, OverflowError, KeyError, OSError):
         return None

@@ -16,12 +16,13 @@ def write_details(path: Path, grades: Grades) -> None:
 def _exercises(master: Master, grade: Grade) -> dict[str, dict[str, object]]:
     """A score is the marker's if they gave one. Lateness is charged on the total only."""
     assert grade.run
-    return {
-        name: {
-            "score": grade.marks[master.tests[name].id].score,
-            "max_score": verdict.maximum,
+    details: dict[str, dict[str, object]] = {}
+    for slot in (slot for slot in master.slots if slot.automatic):
+        verdict = grade.run.verdicts[slot.name]
+        details[slot.name] = {
+            "score": round(grade.marks[slot.id].score or 0, 6),
+            "max_score": slot.worth,
             "hints": verdict.advice if verdict.is_borrowed else verdict.hints + verdict.clues,
             "lines": verdict.lines,
         }
-        for name, verdict in grade.run.verdicts.items()
-    }
+    return details

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograde import files
+from autograde.assignment.headings import labels
 from autograde.assignment.load import Assignment
 from autograde.check.checks_file import Section
 from autograde.publish import pages
@@ -25,10 +26,11 @@ def sections_for(assignment: Assignment, folder: Path) -> dict[str, Section]:
 
 def write_feedback(assignment: Assignment, grades: Sequence[Grade]) -> None:
     sections = sections_for(assignment, feedback_path(assignment, "student").parent)
+    values = {"master": assignment.master, "sections": sections}
+    values["labels"] = labels(assignment.master)
     for grade in grades:
         if grade.has_handed_in:
-            values = {"master": assignment.master, "grade": grade, "sections": sections}
-            page = pages.render("feedback.html", **values)
+            page = pages.render("feedback.html", grade=grade, **values)
             _write_folder(feedback_path(assignment, grade.student), page, grade)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from autograde.assignment.master import Master
+from autograde.assignment.slots import Slot
 from autograde.course.settings import Settings
 from autograde.intake.work import Note
 from autograde.lms.identity import Identity
@@ -31,6 +32,7 @@ class Grade:
     origin: Origin
     auto_max: float
     max_score: float
+    bonus: float = 0  # what can be earned beyond that
     has_handed_in: bool = False
     notes: list[Note] = field(default_factory=list)
     run: Run | None = None
@@ -60,7 +62,7 @@ class Grade:
             found.append("No exercise was attempted.")
         if borrowed := [name for name, verdict in verdicts.items() if verdict.is_borrowed]:
             found.append(f"A forbidden function was called in {', '.join(borrowed)}.")
-        if self.score is not None and self.score > self.max_score:
+        if self.score is not None and self.score > round(self.max_score + self.bonus, 6):
             found.append("The score is above the maximum.")
         if self.penalty and not self.score:
             found.append("Lateness took the score to 0.")
@@ -100,7 +102,7 @@ def grades_of(record: Record, everyone: ClassList | None = None) -> Grades:
     rows = []
     for student, origin in sorted((enrolled | listing.origins).items()):
         status: Status = "unclear" if student in listing.unclear else "missing"
-        grade = Grade(student, status, origin, master.auto_max, master.max_score)
+        grade = Grade(student, status, origin, master.auto_max, master.max_score, master.bonus)
         if (result := record.results.get(student)) and result.hand_ins:
             grade = _with_work(grade, record, result, policy)
             if not result.hand_ins[-1].in_folder:  # the LMS knows nothing of such work
@@ -146,7 +148,8 @@ def _with_work(grade: Grade, record: Record, result: Result, policy: Policy) -> 
         return replace(grade, status="pending", notes=notes + failure)
 
     entered = record.gradebook.marks(result.student)
-    marks = {cell: entered[cell] for cell in record.assignment.master.scored}
+    scored = record.assignment.master.scored
+    marks = {cell: _as_it_counts(entered[cell], slot) for cell, slot in scored.items()}
     outdated = [
         Note(f"The {mark.changed} changed after it was marked: {cell}.", attention=True)
         for cell, mark in marks.items()
@@ -163,10 +166,21 @@ def _with_work(grade: Grade, record: Record, result: Result, policy: Policy) -> 
         notes=notes + run.notes + outdated + of_lateness,
         run=run,
         marks=marks,
-        auto_score=round(sum(verdict.score for verdict in run.verdicts.values()), 6),
+        auto_score=auto_score(record.assignment.master, run),
         score=round(earned - penalty, 6),
         penalty=penalty,
     )
+
+
+def auto_score(master: Master, run: Run) -> float:
+    tests = [slot for slot in master.slots if slot.automatic]
+    return round(sum((run.auto_scores.get(slot.id) or 0) * slot.weight for slot in tests), 6)
+
+
+def _as_it_counts(mark: Mark, slot: Slot) -> Mark:
+    """Nobody has to mark what is worth nothing."""
+    mark = mark.scaled(slot.weight)
+    return mark if slot.worth else replace(mark, auto=0.0, needs_marker=False, changed="")
 
 
 def _with_state(grade: Grade, state: str, settings: Settings) -> Grade:

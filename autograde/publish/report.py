@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from autograde.assignment.load import Assignment
-from autograde.assignment.master import Slot
+from autograde.assignment.slots import Slot
 from autograde.publish import pages
 from autograde.publish.feedback import sections_for
 from autograde.publish.grades import Grade, Grades
@@ -48,7 +48,7 @@ def render(assignment: Assignment, grades: Grades, folder: Path) -> str:
         mean=statistics.fmean(scores) if scores else 0,
         median=statistics.median(scores) if scores else 0,
         histogram=[bins[i] for i in range(_BINS)],
-        questions=[_question(slot, graded) for slot in master.scored.values()],
+        questions=[_question(slot, graded) for slot in master.scored.values() if slot.worth],
         mistakes=_mistakes(graded)[:_TOP_MISTAKES],
         sections=sections_for(assignment, folder),
         attention=[
@@ -61,7 +61,7 @@ def render(assignment: Assignment, grades: Grades, folder: Path) -> str:
 
 def _question(slot: Slot, graded: Sequence[Grade]) -> _Question:
     scores = [score for grade in graded if (score := grade.marks[slot.id].score) is not None]
-    percent = 100 * statistics.fmean(scores) / slot.points if scores and slot.points else None
+    percent = 100 * statistics.fmean(scores) / slot.worth if scores and slot.worth else None
     return _Question(slot, Counter(_outcome(slot, grade) for grade in graded), percent)
 
 
@@ -71,9 +71,9 @@ def _outcome(slot: Slot, grade: Grade) -> str:
     if score is None:
         return "unmarked"
     if score > 0:
-        return "full" if score >= (slot.points or 0) else "partial"
-    if slot.kind == "test":
-        return "none" if grade.run.verdicts[slot.exercises[0]].attempted else "blank"
+        return "full" if score >= slot.worth - 1e-9 else "partial"
+    if slot.automatic:
+        return "none" if grade.run.verdicts[slot.name].attempted else "blank"
     return "none" if grade.run.answers[slot.id] else "blank"
 
 

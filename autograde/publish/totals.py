@@ -110,9 +110,7 @@ def _best_share(grade: Grade | None, grades: Grades) -> float:
     if grade is None or not grade.unmarked:
         return _share(grade)
     slots, marks = grades.master.scored, grade.marks
-    open_points = sum(
-        (slots[cell].points or 0) - (marks[cell].score or 0) for cell in grade.unmarked
-    )
+    open_points = sum(slots[cell].worth - (marks[cell].score or 0) for cell in grade.unmarked)
     return _share(grade) + open_points / (grade.max_score or 1)
 
 

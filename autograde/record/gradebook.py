@@ -7,19 +7,34 @@ transaction: loading a whole submission makes nbgrader sum over every grade in t
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbgrader import api
-from sqlalchemy import insert, select, update
+from sqlalchemy import Select, bindparam, insert, select, update
 
 from autograde import lms
 from autograde.assignment.master import Master
 from autograde.lms.origin import Origin
-from autograde.record import marks
+from autograde.record import marks, retired
 from autograde.record.marks import UNKNOWN, Mark, Seen
 
 # The `lms_user_id` of an id that holds for one assignment only, and so is not on the roster.
 _PASSING = "moodle participant"
+
+
+def _of_a_submission(table: Any) -> Select[Any]:
+    notebooks, submissions = api.SubmittedNotebook.__table__, api.SubmittedAssignment.__table__
+    rows = select(table).select_from(table.join(notebooks).join(submissions))
+    rows = rows.where(submissions.c.assignment_id == bindparam("assignment"))
+    return rows.where(submissions.c.student_id == bindparam("student"))
+
+
+_GRADES, _COMMENTS = map(_of_a_submission, (api.Grade.__table__, api.Comment.__table__))
+
+
+class _Cell(NamedTuple):
+    id: str
+    notebook: str
 
 
 @dataclass(frozen=True)
@@ -65,16 +80,40 @@ def roster(book: api.Gradebook) -> dict[str, str]:
     return {student: " ".join(filter(None, name)) for student, *name in rows}
 
 
+def _comments_for(master: Master) -> dict[str, list[str]]:
+    """A comment is made on an answer, and belongs with the first points that are given for it."""
+    found: dict[str, list[str]] = {name: [] for name in master.scored}
+    for notebook in master.notebooks:
+        for place, slot in enumerate(notebook.slots):
+            if slot.own or slot.kind == "task":
+                nearest = (*notebook.slots[place:], *reversed(notebook.slots[:place]))
+                points = [other for other in nearest if other.points is not None][:1]
+                for owner in [notebook.tests[name] for name in slot.exercises] or points:
+                    found[owner.id].append(slot.id)
+                if slot.exercises and slot.manual:
+                    found[slot.id].append(slot.id)
+    return found
+
+
 class Gradebook:
     def __init__(self, book: api.Gradebook, master: Master) -> None:
         self.book, self.db = book, book.db
-        notebook = book.find_notebook(master.name, master.name)
-        self.assignment, self.notebook = notebook.assignment_id, notebook.id
-        self.graded = {cell.name: cell.id for cell in notebook.grade_cells}
-        self.solutions = {cell.name: cell.id for cell in notebook.solution_cells}
-        # A comment is made on an answer cell, and belongs with the points for that answer.
-        self.commented = {name: name for name in self.graded if name in self.solutions}
-        self.commented |= {test.id: master.answers[name].id for name, test in master.tests.items()}
+        self.assignment = self.db.scalar(select(api.Assignment.id).filter_by(name=master.name))
+        self.retired = retired.cells_of(self.db, self.assignment)
+        own = select(api.Notebook.name, api.Notebook.id).filter_by(assignment_id=self.assignment)
+        ids = {row.name: row.id for row in self.db.execute(own)}
+        self._notebooks = [ids[notebook.name] for notebook in master.notebooks]
+        slots = {(ids[slot.notebook], slot.grade_id): slot.id for slot in master.slots}
+        self._graded: dict[str, _Cell] = {}  # by the master's ids, as are the next two
+        self._commented: dict[str, _Cell] = {}
+        self._comments_for = _comments_for(master)
+        cells = api.BaseCell.__table__
+        for row in self.db.execute(select(cells).where(cells.c.notebook_id.in_(ids.values()))):
+            name, cell = slots[row.notebook_id, row.name], _Cell(row.id, row.notebook_id)
+            if row.type != "SolutionCell":
+                self._graded[name] = cell
+            if row.type != "GradeCell":
+                self._commented[name] = cell
         self.db.commit()
 
     def marks(self, student: str) -> dict[str, Mark]:
@@ -93,13 +132,16 @@ class Gradebook:
         """Enter what the marker now sees. A mark that was given to something else is flagged."""
         student = gradebook_id(student)
         entries = self._entries(student)
-        if not entries:
+        mine = {"assignment_id": self.assignment, "student_id": student}
+        stored = self.db.execute(
+            select(api.SubmittedAssignment.timestamp).filter_by(**mine)
+        ).first()
+        if not stored:
             self._add_submission(student, cells)
         for cell, entry in entries.items():
             if entry.shown != cells[cell] or entry.auto != cells[cell].auto:
                 self._change(entry, cells[cell])
-        mine = {"assignment_id": self.assignment, "student_id": student}
-        if self.db.scalar(select(api.SubmittedAssignment.timestamp).filter_by(**mine)) != time:
+        if (stored and stored.timestamp) != time:
             self._update(api.SubmittedAssignment, mine, timestamp=time)
         self.db.commit()
 
@@ -118,7 +160,7 @@ class Gradebook:
         rows = self.db.execute(
             select(Submission.student_id, Notebook.id, Notebook.late_submission_penalty)
             .join_from(Submission, Notebook)
-            .where(Notebook.notebook_id == self.notebook)
+            .where(Notebook.notebook_id == self._notebooks[0])
         )
         for student, notebook, old in rows.all():
             if penalties.get(student, 0) != (old or 0):
@@ -141,61 +183,53 @@ class Gradebook:
         marks.store(self.db, entry.id, shown, marked)
 
     def _add_submission(self, student: str, cells: Mapping[str, Seen]) -> None:
-        submission, notebook = api.new_uuid(), api.new_uuid()
+        submission = api.new_uuid()
         row = {"id": submission, "assignment_id": self.assignment, "student_id": student}
         self._insert(api.SubmittedAssignment, row)
-        row = {"id": notebook, "assignment_id": submission, "notebook_id": self.notebook}
-        self._insert(api.SubmittedNotebook, row)
-        rows = [{"notebook_id": notebook, "cell_id": cell} for cell in self.solutions.values()]
-        self._insert(api.Comment, *rows)
-        for name, shown in cells.items():
-            grade = api.new_uuid()
-            place = {"id": grade, "notebook_id": notebook, "cell_id": self.graded[name]}
-            score = {"auto_score": shown.auto, "needs_manual_grade": shown.auto is None}
-            self._insert(api.Grade, {**place, **score})
-            marks.store(self.db, grade, shown, None)
+        own = {notebook: api.new_uuid() for notebook in self._notebooks}
+        rows = [{"id": own[key], "assignment_id": submission, "notebook_id": key} for key in own]
+        self._insert(api.SubmittedNotebook, *rows)
+
+        def place(cell: _Cell) -> dict[str, object]:
+            return {"id": api.new_uuid(), "notebook_id": own[cell.notebook], "cell_id": cell.id}
+
+        self._insert(api.Comment, *map(place, self._commented.values()))
+        grades = [
+            place(self._graded[name])
+            | {"auto_score": it.auto, "needs_manual_grade": it.auto is None}
+            for name, it in cells.items()
+        ]
+        self._insert(api.Grade, *grades)
+        ids = [str(grade["id"]) for grade in grades]
+        marks.store_new(self.db, dict(zip(ids, cells.values(), strict=True)))
 
     def _entries(self, student: str) -> dict[str, _Entry]:
         """By cell id."""
-        notebook = self._submitted_notebook(student)
-        if notebook is None:
+        mine = {"assignment": self.assignment, "student": gradebook_id(student)}
+        grades = {row.cell_id: row for row in self.db.execute(_GRADES, mine)}
+        if not grades:
             return {}
-        Grade, Comment = api.Grade.__table__, api.Comment.__table__
-        mine = select(Comment.c.cell_id, Comment.c.manual_comment).filter_by(notebook_id=notebook)
-        comments = {row.cell_id: row.manual_comment for row in self.db.execute(mine)}
-        grades = {
-            g.cell_id: g for g in self.db.execute(select(Grade).filter_by(notebook_id=notebook))
-        }
+        comments = {row.cell_id: row.manual_comment for row in self.db.execute(_COMMENTS, mine)}
         seen = marks.load(self.db, [grade.id for grade in grades.values()])
         entries = {}
-        for name, cell in self.graded.items():
-            grade = grades[cell]
+        for name, cell in self._graded.items():
+            grade = grades[cell.id]
+            texts = (comments.get(self._commented[one].id) for one in self._comments_for[name])
             entries[name] = _Entry(
                 grade.id,
                 grade.auto_score,
                 grade.manual_score,
                 grade.extra_credit or 0.0,
                 grade.needs_manual_grade,
-                comments.get(self.solutions[self.commented[name]]) or "",
+                "\n\n".join(filter(None, texts)),
                 seen[grade.id, "shown"],
                 seen.get((grade.id, "marked")),
             )
         return entries
 
-    def _submitted_notebook(self, student: str) -> str | None:
-        Notebook, Submission = api.SubmittedNotebook, api.SubmittedAssignment
-        submission = select(Submission.id).filter_by(
-            assignment_id=self.assignment, student_id=gradebook_id(student)
-        )
-        return self.db.scalar(
-            select(Notebook.id).where(
-                Notebook.notebook_id == self.notebook,
-                Notebook.assignment_id == submission.scalar_subquery(),
-            )
-        )
-
     def _insert(self, model: Any, *rows: Mapping[str, object]) -> None:
-        self.db.execute(insert(model.__table__), list(rows))
+        if rows:
+            self.db.execute(insert(model.__table__), list(rows))
 
     def _update(self, model: Any, where: Mapping[str, object], **values: object) -> None:
         self.db.execute(update(model.__table__).filter_by(**where).values(**values))

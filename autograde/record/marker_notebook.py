@@ -1,77 +1,75 @@
-"""The notebook that a marker sees in formgrader."""
+"""The notebooks that a marker sees in formgrader."""
 
 import json
 import re
 import textwrap
-from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from autograde.assignment import markers
-from autograde.assignment.master import Master
-from autograde.check.verdict import Verdict
+from autograde.assignment.master import Notebook
+from autograde.assignment.slots import Slot
 from autograde.repair import Laid
+from autograde.run.job import Output
 from autograde.scoring.scored import Scored
 
 Json = dict[str, Any]
 
 
-def marker_notebook(master: Master, scored: Scored) -> str:
-    """The repaired notebook with the verdicts, the experiment's output and the rubrics."""
-    outputs, cells = _outputs(scored), []
-    for index, laid in enumerate(scored.repaired.cells):
-        cells.append(_cell(laid, outputs[index]))
-        if laid.slot and laid.slot.kind == "written":
-            cells.append(_for_the_marker("\n".join(markers.solutions(laid.slot.source))))
-        elif laid.slot and laid.slot.kind == "test":
-            cells += _suggestion(scored.verdicts[laid.slot.exercises[0]])
-    document = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 4}
-    return json.dumps(document)
+def marker_notebook(notebook: Notebook, scored: Scored) -> str:
+    """The repaired notebook with the verdicts, the outputs and the rubrics."""
+    attachments = {name: data for c in notebook.cells for name, data in c.attachments.items()}
+    cells = []
+    for index, laid in scored.repaired.of_notebook(notebook.name).items():
+        cells.append(_cell(laid, scored.findings.outputs.get(index, Output()), attachments))
+        remarks = [*_about_the_question(laid.slot), *_about_the_answer(index, laid.slot, scored)]
+        cells += map(_for_the_marker, remarks)
+    metadata = notebook.released.metadata
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
 
 
-def _outputs(scored: Scored) -> defaultdict[int, list[Json]]:
-    """By the index of the cell."""
-    outputs: defaultdict[int, list[Json]] = defaultdict(list)
-    for index, step in enumerate(scored.job.steps):
-        shown = outputs[step.cell]
-        if text := _text_of_step(scored, index):
-            shown.append({"output_type": "stream", "name": "stdout", "text": text + "\n"})
-        for image in scored.transcript.images.get(index, []):
-            data = {"image/png": image}
-            shown.append({"output_type": "display_data", "metadata": {}, "data": data})
-    return outputs
-
-
-def _text_of_step(scored: Scored, index: int) -> str:
-    step, transcript = scored.job.steps[index], scored.transcript
-    if step.kind == "probe":
-        verdict = scored.verdicts[step.text]
-        sentences = [f"{verdict.score:g} of {verdict.maximum:g}", verdict.credit, *verdict.advice]
-        lines = [*(textwrap.fill(sentence, 100) for sentence in sentences), verdict.example]
-    else:
-        sources = transcript.printed, transcript.errors, transcript.stopped
-        lines = [source.get(index, "") for source in sources]
-    return "\n".join(filter(None, lines))
-
-
-def _cell(laid: Laid, outputs: list[Json]) -> Json:
+def _cell(laid: Laid, output: Output, attachments: Json) -> Json:
     metadata = {"nbgrader": laid.slot.metadata["nbgrader"]} if laid.slot else {}
     cell: Json = {"cell_type": laid.cell.type, "source": laid.cell.source, "metadata": metadata}
     if laid.cell.type == "code":
-        cell |= {"execution_count": None, "outputs": outputs}
-    elif laid.own:
+        return cell | {"execution_count": None, "outputs": list(_outputs(output))}
+    if laid.own:
         # Formgrader renders HTML in Markdown. An invisible word joiner keeps a tag as text.
         cell["source"] = re.sub(r"<(?=[A-Za-z/!?])", "<\u2060", laid.cell.source)
-        cell["attachments"] = laid.cell.pictures
-    return cell
+    used = {name: data for name, data in attachments.items() if name in laid.cell.source}
+    return cell | {"attachments": used | laid.cell.pictures}
 
 
-def _suggestion(verdict: Verdict) -> list[Json]:
-    """The student's text stands in an indented block, and cannot close the region around it."""
-    if not verdict.suggestion:
-        return []
-    edit = textwrap.indent(verdict.suggestion.replace("MARK SCHEME", "MARK\u00a0SCHEME"), "    ")
-    words = "This one edit mends the first aspect that the answer fails. It has earned no points."
-    return [_for_the_marker(f"{words}\n\n{edit}")]
+def _outputs(output: Output) -> Iterator[Json]:
+    if output.text:
+        yield {"output_type": "stream", "name": "stdout", "text": output.text + "\n"}
+    for image in output.images:
+        yield {"output_type": "display_data", "metadata": {}, "data": {"image/png": image}}
+
+
+def _about_the_question(slot: Slot | None) -> Iterator[str]:
+    if slot is None:
+        return
+    if slot.manual:
+        model = "\n".join(markers.secret_regions(slot.source)) or slot.source * slot.own
+        if model.strip():
+            yield _as_code("The model solution:", model) if slot.cell_type == "code" else model
+    if slot.points is not None and slot.weight != 1:
+        yield f"Mark this out of {slot.points:g}. The course scales that to {slot.worth:g}."
+
+
+def _about_the_answer(index: int, slot: Slot | None, scored: Scored) -> Iterator[str]:
+    if remark := scored.findings.remarks.get(index):
+        yield _as_code("From the grader:", remark)
+    if slot and slot.kind == "test" and (edit := scored.verdicts[slot.name].suggestion):
+        words = "This one edit mends the first aspect that the answer fails."
+        yield _as_code(f"{words} It has earned no points.", edit)
+
+
+def _as_code(words: str, text: str) -> str:
+    """The text stands in an indented block, and cannot close the region around it."""
+    lines = text.replace("MARK SCHEME", "MARK\u00a0SCHEME").splitlines()
+    return f"{words}\n\n" + textwrap.indent("\n".join(lines), "    ")
 
 
 def _for_the_marker(text: str) -> Json:

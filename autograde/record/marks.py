@@ -6,7 +6,8 @@ When that changes under a mark, a second row keeps what was *marked*, and nbgrad
 """
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sqlalchemy import Column, Float, MetaData, String, Table, delete, insert, select, text
@@ -49,6 +50,10 @@ class Mark:
         given = self.auto if self.manual is None else self.manual
         return None if given is None else given + self.extra
 
+    def scaled(self, weight: float) -> "Mark":
+        auto, manual = (None if x is None else x * weight for x in (self.auto, self.manual))
+        return replace(self, auto=auto, manual=manual, extra=self.extra * weight)
+
 
 def seen(answer: str, maximum: float, auto: float | None) -> Seen:
     return Seen(hashlib.sha256(answer.encode()).hexdigest(), maximum, auto)
@@ -63,15 +68,20 @@ def difference(marked: Seen, shown: Seen) -> str:
 
 
 def prepare(db: Session) -> None:
-    """Make the table, and note what is shown for each grade that it does not know yet."""
     _SEEN.create(db.connection(), checkfirst=True)
+    note_unknown(db)
+    db.commit()
+
+
+def note_unknown(db: Session) -> None:
+    """Note what is shown for each grade that the table does not know yet."""
     unknown = """
-        SELECT grade.id, 'shown', :unknown, max_score, auto_score
-        FROM grade JOIN grade_cells ON grade_cells.id = cell_id
+        SELECT grade.id, 'shown', :unknown, max_score, auto_score FROM grade JOIN (
+            SELECT id, max_score FROM grade_cells UNION ALL SELECT id, max_score FROM task_cells
+        ) AS cells ON cells.id = cell_id
         WHERE grade.id NOT IN (SELECT grade_id FROM course_seen)"""
     if db.execute(text(unknown), {"unknown": UNKNOWN}).first():
         db.execute(text(f"INSERT INTO course_seen {unknown}"), {"unknown": UNKNOWN})
-    db.commit()
 
 
 def load(db: Session, grades: list[str]) -> dict[tuple[str, str], Seen]:
@@ -87,5 +97,13 @@ def store(db: Session, grade: str, shown: Seen, marked: Seen | None) -> None:
     db.execute(insert(_SEEN), rows)
 
 
+def store_new(db: Session, shown: Mapping[str, Seen]) -> None:
+    """By grade."""
+    rows = [{"grade_id": grade, "role": "shown"} | it._asdict() for grade, it in shown.items()]
+    if rows:
+        db.execute(insert(_SEEN), rows)
+
+
 def drop_orphans(db: Session) -> None:
-    db.execute(text("DELETE FROM course_seen WHERE grade_id NOT IN (SELECT id FROM grade)"))
+    grades = "SELECT id FROM grade UNION SELECT id FROM course_retired_row"
+    db.execute(text(f"DELETE FROM course_seen WHERE grade_id NOT IN ({grades})"))

@@ -15,6 +15,7 @@ from autograde.errors import CourseError
 from autograde.intake.work import Work
 from autograde.lms.origin import Origin
 from autograde.record import database, marks
+from autograde.record.cells import enter_cells
 from autograde.record.gradebook import Gradebook, gradebook_id
 from autograde.record.lock import locked
 from autograde.record.marker_notebook import marker_notebook
@@ -25,13 +26,15 @@ from autograde.record.store import Results
 from autograde.scoring.scored import Scored
 from autograde.wording import counted
 
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
+
 
 @dataclass(frozen=True)
 class Record:
     assignment: Assignment
     results: Results
     gradebook: Gradebook
-    scoring: str  # the digest of the scoring scheme
+    scoring: str  # the scorer's digest
 
     def origins(self) -> dict[str, Origin]:
         """Of everyone in this assignment, with what the sheets say about them."""
@@ -58,13 +61,19 @@ class Record:
         assert result.counted
         digests = result.counted.digest, self.scoring, self.assignment.master.digest
         run = Run(*digests, scored.verdicts, scored.answers, scored.auto_scores, scored.notes)
-        notebook = marker_notebook(self.assignment.master, scored)
+        paths = self._notebook_paths(result.student)
+        notebooks = [marker_notebook(one, scored) for one in self.assignment.master.notebooks]
         # No marker may see the new answers while the gradebook takes marks to be for the old.
-        self.notebook_path(result.student).unlink(missing_ok=True)
+        for old in paths[0].parent.glob("*.ipynb"):
+            old.unlink()
         result = replace(result, run=run, failure="")
         self.results.put(result)
         self._enter(result)
-        files.write(self.notebook_path(result.student), notebook)
+        for name, data in self.assignment.master.side_files.items():
+            if name.lower().endswith(_PICTURES):  # a prompt may show it
+                files.write(paths[0].parent / name, data)
+        for path, notebook in zip(paths, notebooks, strict=True):
+            files.write(path, notebook)
 
     @contextmanager
     def noting_failure(self, result: Result) -> Iterator[None]:
@@ -103,10 +112,6 @@ class Record:
                 f"pending. Run: course grade {name}"
             )
 
-    def notebook_path(self, student: str) -> Path:
-        course, name = self.assignment.course, self.assignment.name
-        return course.folder("autograded", gradebook_id(student), name) / f"{name}.ipynb"
-
     def adopt_first_format(self) -> None:
         """The marks in the gradebook count as given to the runs of format 1.
 
@@ -120,6 +125,11 @@ class Record:
                 self.gradebook.adopt(result.student, self._seen(run))
                 self.results.put(replace(result, run=run))
 
+    def _notebook_paths(self, student: str) -> list[Path]:
+        course, master = self.assignment.course, self.assignment.master
+        folder = course.folder("autograded", gradebook_id(student), master.name)
+        return [folder / notebook.path.name for notebook in master.notebooks]
+
     def _auto_scores(self, result: Result, run: Run) -> dict[str, float | None]:
         """Format 1 left them to the gradebook."""
         entered = self.gradebook.marks(result.student)
@@ -131,7 +141,7 @@ class Record:
 
     def _is_up_to_date(self, result: Result) -> bool:
         run = self.current_run(result)
-        has_notebook = self.notebook_path(result.student).exists()
+        has_notebook = all(path.exists() for path in self._notebook_paths(result.student))
         return bool(run and run.master == self.assignment.master.digest and has_notebook)
 
     def _enter(self, result: Result) -> None:
@@ -157,7 +167,7 @@ class Record:
 
 def record_in(book: api.Gradebook, assignment: Assignment, scoring: str) -> Record:
     """For a caller that holds the lock and the gradebook."""
-    database.enter_cells(book, assignment)
+    enter_cells(book, assignment.master)
     results = Results(assignment.course, assignment.name)
     record = Record(assignment, results, Gradebook(book, assignment.master), scoring)
     record.adopt_first_format()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograde.assignment.master import Master
+from autograde.assignment.master import Notebook
 from autograde.intake.statements import Statement, split
 from autograde.repair.draft import Laid
 
@@ -24,7 +24,7 @@ class _Attempt:
     statement: Statement
 
 
-def find_definitions(master: Master, cells: Sequence[Laid]) -> list[Definition]:
+def find_definitions(master: Notebook, cells: Sequence[Laid]) -> list[Definition]:
     """The last definition above an exercise's check counts, or else the very last."""
     attempts = defaultdict(list)
     for index, laid in enumerate(cells):

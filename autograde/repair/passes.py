@@ -6,18 +6,23 @@ that it followed.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from autograde.assignment.master import Master
+from autograde.assignment.master import Master, Notebook, Retired
 from autograde.intake.work import Cell, Note
-from autograde.repair import arrange, content, recognise
+from autograde.repair import arrange, content, ordinary, recognise
 from autograde.repair.definitions import Definition, find_definitions
 from autograde.repair.draft import Change, Draft, Laid
+from autograde.repair.repaired import Repaired
 
-PASSES: list[Callable[[Master, Draft], Draft]] = [
+PASSES: list[Callable[[Notebook, Draft], Draft]] = [
     recognise.update_earlier_wordings,
     recognise.join_split_cells,
     recognise.recognise_by_id_or_text,
+    ordinary.recognise_free_cells,
+    recognise.remove_retired_cells,
+    ordinary.leave_copies_in_place,
+    ordinary.turn_answers_into_code,
     content.note_changed_read_only_cells,
     content.empty_untouched_read_only_cells,
     content.remove_merged_text,
@@ -26,6 +31,7 @@ PASSES: list[Callable[[Master, Draft], Draft]] = [
     content.turn_functions_into_code,
     recognise.recognise_by_function,
     recognise.recognise_reused_written_cells,
+    ordinary.recognise_by_place,
     recognise.note_lost_metadata,
     arrange.put_cells_in_order,
     arrange.restore_released_cells,
@@ -34,31 +40,45 @@ PASSES: list[Callable[[Master, Draft], Draft]] = [
     arrange.move_code_out_of_written_answers,
     arrange.gather_written_answers,
     arrange.restore_missing_cells,
+    ordinary.restore_free_code,
     content.note_missing_pictures,
 ]
 
 _MOST_NAMES = 4  # in one note
 
 
-@dataclass(frozen=True)
-class Repaired:
-    cells: list[Laid] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    code: dict[str, str] = field(default_factory=dict)  # by exercise: the cell that counts
+def repair(master: Master, cells: list[Cell], retired: Retired | None = None) -> Repaired:
+    """`retired` has the cells that the gradebook remembers and the master no longer has."""
+    retired = {(s.notebook, s.grade_id): s.own for s in master.dropped} | dict(retired or {})
+    handed_in, whole = _by_notebook(master, cells), Repaired()
+    for notebook in master.notebooks:
+        own = handed_in.get(notebook.name, [])
+        one = _repair_notebook(notebook, Draft(tuple(Laid(None, c) for c in own), (), retired))
+        whole.cells.extend(one.cells)
+        whole.code.update(one.code)
+        if own or len(master.notebooks) == 1:
+            whole.notes.extend(one.notes)
+        elif notebook.slots:
+            whole.absent.add(notebook.name)
+            whole.notes.append(Note(f"{notebook.path.name} was not handed in.", attention=True))
+    return whole
 
-    @property
-    def has_stray_text(self) -> bool:
-        """Whether a written answer might be in a cell that the student added."""
-        kinds = [laid.slot and laid.slot.kind for laid in self.cells]
-        return any(
-            laid.cell.type != "code" or "written" in kinds[max(i - 1, 0) : i + 2]
-            for i, laid in enumerate(self.cells)
-            if laid.slot is None
-        )
+
+def _by_notebook(master: Master, cells: list[Cell]) -> dict[str, list[Cell]]:
+    """Cells that are stored under a name which no notebook has go to the one with their ids."""
+    groups: dict[str, list[Cell]] = {}
+    for cell in cells:
+        groups.setdefault(cell.notebook, []).append(cell)
+    for name in set(groups) - {notebook.name for notebook in master.notebooks}:
+        ids = {cell.grade_id for cell in groups[name]}
+        vacant = [notebook for notebook in master.notebooks if notebook.name not in groups]
+        shared = {n.name: len(ids & {slot.grade_id for slot in n.slots}) for n in vacant}
+        if any(shared.values()) or len(master.notebooks) == len(vacant):
+            groups[max(shared, key=shared.__getitem__)] = groups[name]
+    return groups
 
 
-def repair(master: Master, cells: list[Cell]) -> Repaired:
-    draft = Draft(tuple(Laid(None, cell) for cell in cells))
+def _repair_notebook(master: Notebook, draft: Draft) -> Repaired:
     for apply in PASSES:
         draft = apply(master, draft)
 
@@ -68,7 +88,8 @@ def repair(master: Master, cells: list[Cell]) -> Repaired:
     notes = [_rivals_note(definition) for definition in definitions if definition.has_rivals]
     notes += [_change_note(change) for change in draft.changes]
     code = {d.exercise: draft.cells[d.cell].cell.source for d in definitions}
-    return Repaired(list(draft.cells), notes, code)
+    cells = [replace(laid, cell=replace(laid.cell, notebook=master.name)) for laid in draft.cells]
+    return Repaired(cells, notes, code)
 
 
 def _rivals_note(definition: Definition) -> Note:

@@ -86,7 +86,12 @@ def start_server() -> None:
 def connect(sandbox: Sandbox, limits: Limits) -> Iterator[Connection]:
     """A confined process. When the block ends, it and all that it started are gone."""
     secrets = (*sandbox.secrets, str(Path.home()))
-    setup = Setup(mode=sandbox.mode or best_mode(), limits=limits, secrets=secrets)
+    setup = Setup(
+        mode=sandbox.mode or best_mode(),
+        limits=limits,
+        secrets=secrets,
+        libraries=sandbox.libraries,
+    )
     (channel, far_channel), (lifeline, far_lifeline) = socket.socketpair(), socket.socketpair()
     with channel, lifeline:
         with far_channel, far_lifeline:
@@ -96,7 +101,7 @@ def connect(sandbox: Sandbox, limits: Limits) -> Iterator[Connection]:
         try:
             family = _await_process(channel, lifeline)
             try:
-                yield Connection(channel, lifeline, Meter(family))
+                yield Connection(channel, lifeline, Meter(family), limits)
             except Spoiled:
                 family.kill()  # its warden may be gone
                 raise

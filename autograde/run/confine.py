@@ -30,6 +30,7 @@ def readable(secrets: tuple[str, ...]) -> list[str]:
         *_SYSTEM.split(),
         *(f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)),
         *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+        *(sys.executable, f"{sys.prefix}/pyvenv.cfg"),  # a test may run a script
         *(path for path in sys.path if path == site.USER_SITE or path.endswith("-packages")),
         *lib.__path__,
         *autograde.__path__,

@@ -1,9 +1,12 @@
 """One step at a time: send a request to a student's process, and watch it until it replies."""
 
+import secrets
 import signal
 import socket
+from dataclasses import replace
 from selectors import EVENT_READ, EVENT_WRITE, BaseSelector, DefaultSelector
 
+from autograde.course.settings import Limits
 from autograde.run.failures import Spoiled, Stopped
 from autograde.run.messages import Reply, Request, receive_number
 from autograde.run.meter import Meter
@@ -19,12 +22,16 @@ _SENT_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGX
 class Connection:
     """The line to one student's process, and the lifeline on which its warden reports its end."""
 
-    def __init__(self, channel: socket.socket, lifeline: socket.socket, meter: Meter) -> None:
+    def __init__(
+        self, channel: socket.socket, lifeline: socket.socket, meter: Meter, limits: Limits
+    ) -> None:
+        self._longest_text = 2 * limits.output_kb * 1024 + 100  # of both streams
         self._channel, self._lifeline, self._meter = channel, lifeline, meter
         self.seconds_used = 0.0  # by the last request, and never more than its limit
 
     def ask(self, request: Request, seconds: float) -> Reply:
         """The reply, unless the request uses more than `seconds`, as the meter counts them."""
+        request = replace(request, token=secrets.token_hex(16))
         self._meter.start_step()
         with DefaultSelector() as selector:
             selector.register(self._channel, EVENT_READ | EVENT_WRITE)
@@ -32,9 +39,12 @@ class Connection:
             line = self._exchange(selector, memoryview(request.to_line()), seconds)
         self._enforce(seconds)  # a late reply is late, whether or not a sample caught it
         try:
-            return Reply.from_line(line)
+            reply = Reply.from_line(line, self._longest_text)
         except Exception:
-            raise Stopped("disturbed the grader's connection") from None
+            reply = Reply()
+        if reply.token != request.token:
+            raise Stopped("disturbed the grader's connection")
+        return reply
 
     def send_files(self, files: dict[str, str]) -> None:
         try:
@@ -42,6 +52,13 @@ class Connection:
                 self.ask(Request("files", files=files), _SECONDS_FOR_FILES)
         except Stopped as stop:  # no student's code has run yet
             raise Spoiled(f"Copying the submission's files failed: it {stop}.") from None
+
+    def written_files(self) -> dict[str, str]:
+        """The files in the scratch folder that are new or changed, as far as they can be had."""
+        try:
+            return dict(self.ask(Request("written files"), _SECONDS_FOR_FILES).files)
+        except Stopped:
+            return {}
 
     def _exchange(self, selector: BaseSelector, unsent: memoryview, seconds: float) -> bytes:
         reply = bytearray()

@@ -1,13 +1,13 @@
-"""The run step: take a job through its steps, and start afresh whenever one has to be stopped."""
+"""Take a keyed notebook through its steps, and start afresh whenever one has to be stopped."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from autograde.check.suite import STOPPED, Outcome, failure
+from autograde.check.suite import STOPPED, failure
 from autograde.run.client import connect
 from autograde.run.connection import Connection
 from autograde.run.examining import findings
-from autograde.run.failures import Spoiled, Stopped, repeat_if_spoiled
-from autograde.run.job import Calls, Job, Step, Transcript
+from autograde.run.failures import Stopped, repeat_if_spoiled
+from autograde.run.job import Job, Step, Transcript
 from autograde.run.messages import Reply, Request
 
 # Once top-level statements have used this many steps' worth of time, only essential ones run.
@@ -17,21 +17,17 @@ _SECONDS_FOR_RESTART = 0.1  # a flat charge, so that a thousand crashes are not 
 
 def run(job: Job) -> Transcript:
     """What a submission does. Raises `Spoiled` if the machine spoils every attempt."""
-    try:
-        return repeat_if_spoiled(lambda: _attempt(job))
-    except Spoiled as error:
-        raise Spoiled(f"{error} Every attempt failed. Check the machine and grade again.") from None
+    return repeat_if_spoiled(lambda: _attempt(job))
 
 
 def _attempt(job: Job) -> Transcript:
-    """Execute a submission twice: once for the hidden cases, and once for all that is shown."""
-    runner = _Runner(job)
-    transcript = runner.transcript
-    hidden = runner.finish(_Phase(job.hidden, shown=False))
-    transcript.hidden, transcript.probed_last = hidden.outcomes, hidden.probed_last
-    transcript.errors.clear()  # a message could carry hidden inputs
-    transcript.visible = runner.finish(_Phase(job.visible, shown=True)).outcomes
-    transcript.findings = findings(job, transcript)
+    after = job.after
+    transcript = Transcript(
+        stopped=dict(after.stopped), hurried=after.hurried, seconds=after.seconds
+    )
+    _Runner(job, transcript).finish()
+    if job.examines:
+        transcript.findings = findings(job, transcript)
     return transcript
 
 
@@ -40,87 +36,76 @@ class _Restart(Exception):
 
 
 @dataclass
-class _Phase:
-    """One of the two executions."""
-
-    calls: Calls
-    shown: bool
-    outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
-    probed_last: set[str] = field(default_factory=set)
-
-
-@dataclass
 class _Runner:
     job: Job
-    transcript: Transcript = field(default_factory=Transcript)
-    seconds_used: float = 0.0
+    transcript: Transcript
     statement_seconds: float = 0.0
 
-    def finish(self, phase: _Phase) -> _Phase:
-        """The phase with outcomes for every exercise, from as many processes as that takes."""
-        while self._seconds_left() > 0:
+    def finish(self) -> None:
+        """Get outcomes for every exercise, from as many processes as that takes."""
+        job, transcript = self.job, self.transcript
+        while self._has_time():
             try:
-                with connect(self.job.sandbox, self.job.limits) as process:
-                    self._go_through(process, phase)
+                with connect(job.sandbox, job.limits) as process:
+                    self._go_through(process)
                 break
             except _Restart:
-                self.seconds_used += _SECONDS_FOR_RESTART
-        for index, step in enumerate(self.job.steps):
-            if step.kind == "probe" and step.text not in phase.outcomes:
+                transcript.seconds += _SECONDS_FOR_RESTART
+        for index, step in enumerate(job.steps):
+            if step.kind == "probe" and self._is_wanted(step):
                 late = "was not reached before the submission's time ran out"
-                why = self.transcript.stopped.setdefault(index, late)
-                phase.outcomes[step.text] = [failure(STOPPED, why)] * len(phase.calls[step.text])
-        return phase
+                why = transcript.stopped.setdefault(index, late)
+                transcript.outcomes[step.text] = [failure(STOPPED, why)] * len(job.calls[step.text])
 
-    def _go_through(self, process: Connection, phase: _Phase) -> None:
+    def _go_through(self, process: Connection) -> None:
         """Run what has not been stopped. What lacks a name gets a second try at the end."""
         process.send_files(self.job.files)
         steps, stopped = self.job.steps, self.transcript.stopped
-        todo = [index for index in range(len(steps)) if self._is_open(index, phase)]
+        todo = [i for i, step in enumerate(steps) if i not in stopped and self._is_wanted(step)]
         again = []
         for index in todo:
-            if steps[index].kind != "show" and not self._take(process, phase, index, last=False):
+            if steps[index].kind != "show" and not self._take(process, index, last=False):
                 again.append(index)
         again.sort(key=lambda index: steps[index].kind == "probe")
         # A cell that calls a stopped function would only be stopped in its turn.
-        if phase.shown and not any(steps[index].kind == "probe" for index in stopped):
+        if not any(steps[index].kind == "probe" for index in stopped):
             again += [index for index in todo if steps[index].kind == "show"]
         for index in again:
-            self._take(process, phase, index, last=True)
+            self._take(process, index, last=True)
 
-    def _is_open(self, index: int, phase: _Phase) -> bool:
-        step = self.job.steps[index]
-        is_probed = step.kind == "probe" and step.text in phase.outcomes
-        return index not in self.transcript.stopped and not is_probed
+    def _is_wanted(self, step: Step) -> bool:
+        if step.kind == "probe":
+            return step.text in self.job.calls and step.text not in self.transcript.outcomes
+        return step.kind != "show" or self.job.shows
 
-    def _take(self, process: Connection, phase: _Phase, index: int, last: bool) -> bool:
+    def _take(self, process: Connection, index: int, last: bool) -> bool:
         """Take one step. Returns False if it deserves a second try."""
         step = self.job.steps[index]
-        if self._seconds_left() <= 0:
+        if not self._has_time():
             raise _Restart
         if self.transcript.hurried and not step.essential:
             return True
         try:
-            reply = self._ask(process, phase, step)
+            reply = self._ask(process, step)
         except Stopped as stop:
             self.transcript.stopped[index] = str(stop)
             raise _Restart from None
         if "NameError" in _exceptions(reply) and not last:
             return False
-        self._note(phase, index, reply)
+        self._note(index, reply)
         if step.kind == "probe" and last:
-            phase.probed_last.add(step.text)
+            self.transcript.probed_last.add(step.text)
         return True
 
-    def _ask(self, process: Connection, phase: _Phase, step: Step) -> Reply:
+    def _ask(self, process: Connection, step: Step) -> Reply:
         limits = self.job.limits
-        calls = tuple(phase.calls[step.text]) if step.kind == "probe" else ()
+        calls = tuple(self.job.calls[step.text]) if step.kind == "probe" else ()
         suite = self.job.visible_suites.get(step.text) if calls else None
         request = Request(step.kind, step.text, calls, suite.forbidden if suite else ())
         try:
             reply = process.ask(request, limits.seconds_per_step)
         finally:
-            self.seconds_used += process.seconds_used
+            self.transcript.seconds += process.seconds_used
             if step.kind == "statement":
                 self.statement_seconds += process.seconds_used
             if self.statement_seconds >= _PATIENCE * limits.seconds_per_step:
@@ -131,18 +116,17 @@ class _Runner:
             raise Stopped(f"needed more than {limits.memory_mb} MB of memory")
         return reply
 
-    def _note(self, phase: _Phase, index: int, reply: Reply) -> None:
+    def _note(self, index: int, reply: Reply) -> None:
         step, transcript = self.job.steps[index], self.transcript
         if step.kind == "probe":
-            phase.outcomes[step.text] = list(reply.outcomes)
+            transcript.outcomes[step.text] = list(reply.outcomes)
         elif reply.error:
             transcript.errors[index] = reply.error
         if step.kind == "show":
-            transcript.printed[index] = reply.printed[: self.job.limits.output_kb * 1024 + 30]
-            transcript.images[index] = list(reply.images)
+            transcript.outputs[index] = reply.output
 
-    def _seconds_left(self) -> float:
-        return self.job.limits.seconds_per_submission - self.seconds_used
+    def _has_time(self) -> bool:
+        return self.transcript.seconds < self.job.limits.seconds_per_submission
 
 
 def _exceptions(reply: Reply) -> set[str]:

@@ -4,49 +4,49 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from autograde.errors import CourseError
-from autograde.run import client, driver
-from autograde.run.job import Job, Mode, Transcript
+from autograde.run import client
+from autograde.run.job import Mode
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
 class Executor:
-    submit: Callable[[Job], "Future[Transcript]"]
-    width: int  # how many jobs to keep under way
+    width: int  # how many submissions are under way at a time
     protections: str
+    dask: Any = None  # a cluster's executor
 
-    def run_each(self, jobs: Iterable[tuple[T, Job]]) -> Iterator[tuple[T, Future[Transcript]]]:
-        """Each job's label and finished future. Jobs are drawn only as there is room.
+    def call(self, driver: Callable[[T], R], job: T) -> R:
+        """Have a driver run its job, and wait for it."""
+        return self.dask.submit(driver, job).result() if self.dask else driver(job)
 
-        A job's failure is raised by its future's `result()`, and the other jobs go on.
+    def each(self, task: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, Future[R]]]:
+        """Each item with its finished task. Items are drawn only as there is room.
+
+        A task's failure is raised by its future's `result()`, and the other tasks go on.
         """
-        waiting = iter(jobs)
-        running: dict[Future[Transcript], T] = {}
-        while True:
-            for label, job in islice(waiting, self.width - len(running)):
-                running[self.submit(job)] = label
-            if not running:
-                return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future
+        waiting, pool = iter(items), ThreadPoolExecutor(self.width)
+        running: dict[Future[R], T] = {}
+        try:
+            while True:
+                for item in islice(waiting, 2 * self.width - len(running)):
+                    running[pool.submit(task, item)] = item
+                if not running:
+                    return
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
 @contextmanager
 def local(jobs: int | None, mode: Mode | None) -> Iterator[Executor]:
-    """Each thread only waits for one student's process."""
-    protections = client.PROTECTIONS[mode or client.best_mode()]
-    jobs = jobs or _usable_cpus()
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        yield Executor(lambda job: pool.submit(driver.run, job), 2 * jobs, protections)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    yield Executor(jobs or _usable_cpus(), client.PROTECTIONS[mode or client.best_mode()])
 
 
 @contextmanager
@@ -67,9 +67,7 @@ def cluster(address: str, mode: Mode | None) -> Iterator[Executor]:
         modes = {mode} if mode else set(dask.run(client.best_mode).values())
         protections = "; on other workers, ".join(client.PROTECTIONS[m] for m in sorted(modes))
         try:
-            yield Executor(
-                partial(dask.get_executor(pure=False).submit, driver.run), 2 * threads, protections
-            )
+            yield Executor(2 * threads, protections, dask.get_executor(pure=False))
         except KilledWorker as error:
             raise CourseError(
                 f"The cluster keeps losing workers. Run this again. {error}"

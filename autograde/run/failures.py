@@ -24,4 +24,7 @@ def repeat_if_spoiled(attempt: Callable[[], T]) -> T:
             return attempt()
         except Spoiled:
             continue
-    return attempt()
+    try:
+        return attempt()
+    except Spoiled as error:
+        raise Spoiled(f"{error} Every attempt failed. Check the machine and grade again.") from None

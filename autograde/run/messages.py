@@ -16,7 +16,7 @@ from autograde.check.examine import Aim, Finding, Mark
 from autograde.check.plain import decode, encode
 from autograde.check.suite import Call, Outcome, Suite
 from autograde.course.settings import Limits
-from autograde.run.job import Mode
+from autograde.run.job import CellRun, Mode, Output
 from autograde.text import without_surrogates
 
 MAX_IMAGES = 6
@@ -33,22 +33,26 @@ class Setup(BaseModel):
     mode: Mode
     limits: Limits
     secrets: tuple[str, ...]
+    libraries: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Request:
     """Write `files`, run `text` as code, or probe the function called `text` with `calls`.
 
-    Or examine the wrong answer to a visible `suite`.
+    Or examine the wrong answer to a visible `suite`, or send back the files that were written.
     """
 
-    kind: Literal["files", "statement", "show", "probe", "examine"]
+    kind: Literal["files", "written files", "statement", "show", "cell", "probe", "examine"]
     text: str = ""
     calls: tuple[Call, ...] = ()
     forbidden: tuple[str, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)  # by path, in base64
     suite: Suite | None = None
     aim: Aim = "mistake"
+    cell: int = 0  # the index of a cell, and the CPU time after which it is interrupted
+    seconds: float = 0
+    token: str = ""  # the reply repeats it, so that no line that is merely printed passes for one
 
     def to_line(self) -> bytes:
         calls = [call.to_json() for call in self.calls]
@@ -66,16 +70,17 @@ class Request:
 class Reply:
     error: str = ""  # the exception that ended the request, as "Kind: message"
     outcomes: tuple[Outcome, ...] = ()  # of a probe
-    printed: str = ""  # by a cell that is shown
-    images: tuple[str, ...] = ()  # drawn by a cell that is shown: PNG in base64
+    output: Output = Output()  # of a step that is shown
     finding: Finding = field(default_factory=Finding)
+    cell: CellRun = CellRun()
+    files: Mapping[str, str] = field(default_factory=dict)
+    token: str = ""
 
     def to_line(self) -> bytes:
-        outcomes = [outcome.to_json() for outcome in self.outcomes]
-        return _line(vars(self) | {"outcomes": outcomes, "finding": vars(self.finding)})
+        return _line(vars(self) | {"outcomes": [outcome.to_json() for outcome in self.outcomes]})
 
     @classmethod
-    def from_line(cls, line: bytes) -> Reply:
+    def from_line(cls, line: bytes, longest_text: int = 0) -> Reply:
         """The reply rebuilt from its parts, since the student's code could have written anything.
 
         A line that is no reply raises some exception.
@@ -84,9 +89,13 @@ class Reply:
         return cls(
             error=_short(data["error"]),
             outcomes=tuple(map(_outcome, data["outcomes"])),
-            printed=without_surrogates(data["printed"]),
-            images=_images(data["images"]),
+            output=_output(data["output"], longest_text),
             finding=_finding(Finding.from_json(data["finding"])),
+            cell=_cell(data["cell"], longest_text),
+            files={
+                path: str(content) for path, content in data["files"].items() if _is_local(path)
+            },
+            token=data["token"],
         )
 
 
@@ -102,7 +111,7 @@ def receive_number(lifeline: socket.socket) -> int | None:
 
 
 def _line(data: Mapping[str, Any]) -> bytes:
-    return json.dumps(data).encode() + b"\n"
+    return json.dumps(data, default=vars).encode() + b"\n"
 
 
 def _outcome(data: Mapping[str, Any]) -> Outcome:
@@ -125,6 +134,22 @@ def _finding(finding: Finding) -> Finding:
         tuple(Mark(_short(function), line) for function, line in finding.marks[:_MAX_NAMES]),
         _short(finding.suggestion, _MAX_SENTENCE),
     )
+
+
+def _cell(data: Mapping[str, Any], longest_text: int) -> CellRun:
+    return CellRun(
+        _output(data["output"], longest_text),
+        frames=tuple((int(cell), int(line)) for cell, line in data["frames"][:_MAX_NAMES]),
+        **{name: _short(data[name]) for name in ("value", "stderr", "error", "stopped")},
+    )
+
+
+def _output(data: Mapping[str, Any], longest_text: int) -> Output:
+    return Output(_short(data["text"], longest_text), _images(data["images"]))
+
+
+def _is_local(path: str) -> bool:
+    return not {"", ".."} & set(path.split("/"))
 
 
 def _short(text: str, longest: int = _MAX_TEXT) -> str:

@@ -18,31 +18,33 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from IPython.core.interactiveshell import InteractiveShell
-
 from autograde.course.settings import Limits
 from autograde.run import confine, session, syscalls
 from autograde.run.messages import Reply, Setup, send_number
+from autograde.run.shell import Shell, preload, warm_up
 
 
 def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
-    shell = session.warm_up()
+    shell = warm_up()
     if sys.platform == "linux":
         syscalls.build(True)
         syscalls.build(False)
-    gc.freeze()  # or the collector would make every fork copy these pages
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with contextlib.suppress(ConnectionError):  # the grader was killed
         _serve(control, shell)
 
 
-def _serve(control: socket.socket, shell: InteractiveShell) -> None:
+def _serve(control: socket.socket, shell: Shell) -> None:
+    loaded = None
     while True:
         message, handles, _, _ = socket.recv_fds(control, 2**16, 2)
         if not message:
             return
         setup = Setup.model_validate_json(message)
+        if setup.libraries != loaded:
+            preload(loaded := setup.libraries)
+            gc.freeze()  # or the collector would make every fork copy these pages
         paths = confine.readable(setup.secrets)
         with socket.socket(fileno=handles[0]) as channel, socket.socket(fileno=handles[1]) as line:
             _fork(channel, control, partial(_warden, setup, paths, channel, line, shell))
@@ -67,7 +69,7 @@ def _warden(
     paths: list[str],
     channel: socket.socket,
     lifeline: socket.socket,
-    shell: InteractiveShell,
+    shell: Shell,
 ) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # or it would pass for the student's exception

@@ -3,85 +3,28 @@
 import base64
 import codeop
 import contextlib
-import io
 import itertools
 import os
 import socket
 import sys
-import tempfile
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
-import lib
 from autograde.check.examine import Finding, capture, examine
 from autograde.check.examine.program import remember
 from autograde.check.probe import branch_streams, probe, seeded
-from autograde.run.messages import MAX_IMAGES, Reply, Request
-
-_SKIPPED_MAGICS = "pip conda mamba uv matplotlib timeit load_ext reload_ext autoreload debug pdb"
-_statements = itertools.count(1)
-
-
-class _Shell(InteractiveShell):
-    """IPython without a terminal. Shell commands and magics that only set things up do nothing."""
-
-    def system(self, *_: object) -> None:
-        pass
-
-    def ask_exit(self) -> None:
-        raise SystemExit("the grader carries on")
-
-    def enable_gui(self, gui: object = None) -> None:
-        pass
+from autograde.run.job import Output
+from autograde.run.kernel import Kernel
+from autograde.run.messages import Reply, Request
+from autograde.run.shell import Capped, Shell, open_figures
 
 
-class _Capped(io.StringIO):
-    def __init__(self, limit: int) -> None:
-        super().__init__()
-        self.room = limit
-
-    def write(self, text: str) -> int:
-        if self.room > 0:
-            super().write(text[: self.room])
-            if len(text) >= self.room:
-                super().write("\n[output cut off]\n")
-            self.room -= len(text)
-        return len(text)
-
-    def close(self) -> None:
-        pass
-
-
-def warm_up() -> InteractiveShell:
-    """Do once, before any fork, the work that every submission would repeat."""
-    import scipy.special  # noqa: F401
-
-    from lib import plots
-
-    with tempfile.TemporaryDirectory() as folder:
-        config = Config({"HistoryManager": {"enabled": False}})
-        shell = _Shell.instance(config=config, ipython_dir=folder)
-    for name in _SKIPPED_MAGICS.split():
-        shell.register_magic_function(lambda line: None, "line", name)
-    for loader in vars(lib.data).values():
-        if hasattr(loader, "cache_info"):
-            loader()
-    with plt.rc_context():
-        plots.use_style()
-        plt.plot([0, 1], label="$x$")
-        plt.legend()
-        _figures()
-    return shell
-
-
-def serve(channel: socket.socket, shell: InteractiveShell, output_limit: int) -> None:
+def serve(channel: socket.socket, shell: Shell, output_limit: int) -> None:
     """Answer requests until the grader hangs up."""
     sys.path.append(str(Path.cwd()))  # last, so that a stray numpy.py shadows nothing
     warnings.simplefilter("ignore")
@@ -90,28 +33,44 @@ def serve(channel: socket.socket, shell: InteractiveShell, output_limit: int) ->
         after_in_parent=lambda: branch_streams("parent"),
         after_in_child=lambda: branch_streams("child"),
     )
+    session, me = _Session(shell, output_limit), os.getpid()
     with seeded("top level"):
-        _answer_all(channel, shell, output_limit)
+        channel.sendall(Reply().to_line())
+        for line in channel.makefile("rb"):
+            request = Request.from_line(line)
+            reply = session.answer(request)
+            if os.getpid() != me:  # the student's code forked, and this is the copy
+                return
+            channel.sendall(replace(reply, token=request.token).to_line())
 
 
-def _answer_all(channel: socket.socket, shell: InteractiveShell, output_limit: int) -> None:
-    compiler, me = codeop.Compile(), os.getpid()
-    channel.sendall(Reply().to_line())
-    for line in channel.makefile("rb"):
-        request, output = Request.from_line(line), _Capped(output_limit)
-        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
-            reply = _answer(request, shell.user_ns, compiler)
-        if os.getpid() != me:  # the student's code forked, and this is the copy
-            return
+class _Session:
+    def __init__(self, shell: Shell, output_limit: int) -> None:
+        self._shell, self._output_limit, self._folder = shell, output_limit, Path.cwd()
+        self._compiler, self._statements = codeop.Compile(), itertools.count(1)
+        self._received: Mapping[str, str] = {}
+
+    def answer(self, request: Request) -> Reply:
+        if request.kind == "cell":
+            return Reply(cell=self._kernel.run(request.cell, request.text, request.seconds))
+        printed = Capped(self._output_limit)
+        try:
+            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+                reply = self._do(request)
+        except BaseException as error:
+            reply = Reply(error=f"{type(error).__name__}: {str(error)[:300]}")
         if request.kind == "show":
-            reply = replace(reply, printed=output.getvalue(), images=_figures())
-        elif request.kind == "probe":
+            return replace(reply, output=Output(printed.getvalue(), open_figures()))
+        if request.kind == "probe":
             plt.close("all")
-        channel.sendall(reply.to_line())
+        return reply
 
+    @cached_property
+    def _kernel(self) -> Kernel:
+        return Kernel(self._shell, self._output_limit)
 
-def _answer(request: Request, namespace: dict[str, Any], compiler: codeop.Compile) -> Reply:
-    try:
+    def _do(self, request: Request) -> Reply:
+        namespace = self._shell.user_ns
         if request.kind == "probe":
             outcomes = probe(namespace, request.text, request.calls, request.forbidden)
             return Reply(outcomes=tuple(outcomes))
@@ -119,29 +78,26 @@ def _answer(request: Request, namespace: dict[str, Any], compiler: codeop.Compil
             program = capture(namespace, request.suite.name)
             found = examine(program, request.suite, request.aim) if program else ()
             return Reply(finding=[Finding(), *found][-1])
+        if request.kind == "written files":
+            return Reply(files=self._written_files())
         if request.kind == "files":
-            _write(request.files)
+            self._write(request.files)
         else:
-            file = remember(request.text + "\n", f"<cell {next(_statements)}>")
-            exec(compiler(request.text + "\n", file, "exec"), namespace)
-    except BaseException as error:
-        return Reply(error=f"{type(error).__name__}: {str(error)[:300]}")
-    return Reply()
+            file = remember(request.text + "\n", f"<cell {next(self._statements)}>")
+            exec(self._compiler(request.text + "\n", file, "exec"), namespace)
+        return Reply()
 
+    def _write(self, files: Mapping[str, str]) -> None:
+        self._received = files
+        for name, content in files.items():
+            with contextlib.suppress(OSError):
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(base64.b64decode(content))
 
-def _write(files: Mapping[str, str]) -> None:
-    for name, content in files.items():
-        with contextlib.suppress(OSError):
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(base64.b64decode(content))
-
-
-def _figures() -> tuple[str, ...]:
-    images = []
-    for number in plt.get_fignums()[-MAX_IMAGES:]:
-        with contextlib.suppress(Exception):
-            figure, buffer = plt.figure(number), io.BytesIO()
-            figure.savefig(buffer, format="png", dpi=100, pil_kwargs={"compress_level": 2})
-            images.append(base64.b64encode(buffer.getvalue()).decode())
-    plt.close("all")
-    return tuple(images)
+    def _written_files(self) -> dict[str, str]:
+        paths = filter(Path.is_file, self._folder.rglob("*"))
+        found = {
+            path.relative_to(self._folder).as_posix(): base64.b64encode(path.read_bytes()).decode()
+            for path in paths
+        }
+        return {name: data for name, data in found.items() if self._received.get(name) != data}

@@ -1,1 +1,1 @@
-"""From a repaired notebook to a job, and from the job's report to points and advice."""
+"""From a repaired submission to points and advice: by a key, by ordinary tests, or by both."""

@@ -1,82 +1,121 @@
 """Scoring by an assignment's key: call each function, and compare with the reference's results."""
 
-import base64
-import hashlib
-import json
+import textwrap
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from autograde.assignment.load import Assignment
-from autograde.assignment.master import Slot
+from autograde.assignment.master import Notebook
+from autograde.assignment.slots import Slot
 from autograde.check.examine import Finding
 from autograde.check.judge import borrowing, judge
 from autograde.check.suite import Suite
 from autograde.check.verdict import Verdict
+from autograde.errors import CourseError
 from autograde.intake.statements import split
 from autograde.repair import Repaired
-from autograde.run.job import Job, Sandbox, Transcript
+from autograde.run import driver
+from autograde.run.job import Job, Output, Transcript
+from autograde.scoring.experiment import ModelExperiment
 from autograde.scoring.lines import lines_in, unreadable_lines
+from autograde.scoring.notes import run_notes
 from autograde.scoring.plan import plan
-from autograde.scoring.scheme import SCORING_VERSION
+from autograde.scoring.scheme import Findings, Machine
+
+_REUSED = "This is the model solution's output, since the student's answers give the same results."
 
 
-@dataclass(frozen=True)
+@dataclass
 class ByKey:
-    """A `Scheme`."""
+    """A `Scheme`. Points come from a pass over the hidden cases.
+
+    All that quotes a run comes from a second pass, in a process that never saw them. There is one
+    only if there is something to quote.
+    """
 
     assignment: Assignment
+    notebook: Notebook
+    _experiment: ModelExperiment | None = None
 
-    @cached_property
-    def digest(self) -> str:
-        master = self.assignment.master
-        facts = [
-            [_scored_by(self.assignment, name) for name in master.tests],
-            [[slot.id, slot.kind, _code(slot)] for slot in master.slots],
-            self._side_files,
-            self.assignment.course.settings.limits.model_dump(),
+    def facts(self) -> list[object]:
+        slots = [slot for slot in self.notebook.slots if slot.cell_type == "code" or slot.manual]
+        return [
+            [_scored_by(self.assignment, name) for name in self.notebook.tests],
+            [[slot.id, slot.kind, _code(slot)] for slot in slots],
+            [name for name, test in self.notebook.tests.items() if not test.points],
             self.assignment.course.settings.partial_credit,
         ]
-        return f"{SCORING_VERSION}:{hashlib.sha256(json.dumps(facts).encode()).hexdigest()}"
 
-    def job(self, repaired: Repaired, files: Mapping[str, str], sandbox: Sandbox) -> Job:
-        return Job(
-            steps=plan(repaired),
-            hidden={name: suite.calls for name, suite in self._hidden.items()},
-            visible={name: suite.calls for name, suite in self._visible.items()},
-            files={**files, **self._side_files},
-            limits=self.assignment.course.settings.limits,
-            sandbox=sandbox,
-            visible_suites=self._visible,
+    def try_model(self, model: Repaired, files: Mapping[str, str], machine: Machine) -> list[str]:
+        job = replace(self._job(model, files, machine), shows=not self.notebook.is_ordinary)
+        hidden = machine.executor.call(driver.run, job)
+        self._experiment = ModelExperiment.of(model, job, hidden)
+        if not all(verdict.passed for verdict in self._judged(hidden).values()):
+            verdicts = self.score(model, files, machine).verdicts
+            name = min(verdicts, key=lambda name: verdicts[name].passed)
+            raise CourseError(
+                f"The model solution of {name} loses points on this machine, so no notebook "
+                f"was run. {' '.join([*verdicts[name].advice, verdicts[name].example])}\n"
+                f"Run `course check {self.assignment.name}`, and look at the limits in course.toml."
+            )
+        return [f"A cell fails with the model solution: {e}" for e in hidden.errors.values()]
+
+    def score(self, repaired: Repaired, files: Mapping[str, str], machine: Machine) -> Findings:
+        job = self._job(repaired, files, machine)
+        shown = hidden = machine.executor.call(driver.run, job)
+        verdicts = self._judged(hidden)
+        wrong = [name for name, verdict in verdicts.items() if not verdict.passed]
+        shows = [i for i, step in enumerate(job.steps) if step.kind == "show"]
+        reused: dict[int, Output] = {}
+        if self._experiment and self._experiment.serves(repaired, job, hidden):
+            reused = dict(zip(shows, self._experiment.outputs, strict=True))
+        must_show = bool(shows) and not reused and not self.notebook.is_ordinary
+        if wrong or must_show or hidden.errors:
+            calls = {name: self._visible[name].calls for name in wrong}
+            second = replace(job, calls=calls, shows=must_show, examines=True, after=hidden)
+            shown = machine.executor.call(driver.run, second)
+        for name in wrong:
+            verdicts[name] = self._verdict(name, verdicts[name], repaired.code[name], shown)
+        cells = repaired.of_notebook(self.notebook.name).values()
+        return Findings(
+            verdicts,
+            run_notes(cells, job.steps, shown),
+            _outputs(job, replace(shown, outputs=shown.outputs | reused), verdicts),
+            {job.steps[index].cell: _REUSED for index in reused},
         )
 
-    def verdicts(self, repaired: Repaired, job: Job, transcript: Transcript) -> dict[str, Verdict]:
-        return {name: self._verdict(name, repaired.code[name], transcript) for name in self._hidden}
+    def _job(self, repaired: Repaired, files: Mapping[str, str], machine: Machine) -> Job:
+        return Job(
+            steps=plan(self.notebook, repaired),
+            calls={name: suite.calls for name, suite in self._hidden.items()},
+            files=dict(files),
+            limits=self.assignment.course.settings.limits,
+            sandbox=machine.sandbox,
+            visible_suites=self._visible,
+            shows=False,
+        )
+
+    def _judged(self, hidden: Transcript) -> dict[str, Verdict]:
+        return {name: judge(suite, hidden.outcomes[name]) for name, suite in self._hidden.items()}
 
     @cached_property
     def _hidden(self) -> dict[str, Suite]:
-        return {name: self.assignment.key.hidden(name) for name in self.assignment.master.tests}
+        return {name: self.assignment.key.hidden(name) for name in self.notebook.tests}
 
     @cached_property
     def _visible(self) -> dict[str, Suite]:
-        return {name: self.assignment.key.visible(name) for name in self.assignment.master.tests}
+        return {name: self.assignment.key.visible(name) for name in self.notebook.tests}
 
-    @cached_property
-    def _side_files(self) -> dict[str, str]:
-        found = self.assignment.master.side_files()
-        return {path: base64.b64encode(data).decode() for path, data in found.items()}
-
-    def _verdict(self, name: str, cell: str, transcript: Transcript) -> Verdict:
-        """The points come from the hidden cases, and all that quotes a run from the visible."""
-        hidden = judge(self._hidden[name], transcript.hidden[name])
-        if hidden.passed:
-            return hidden
+    def _verdict(self, name: str, hidden: Verdict, cell: str, transcript: Transcript) -> Verdict:
+        """On a wrong answer: the points of `hidden`, and words about the visible cases."""
         verdict = replace(hidden, problem="", example="", clues=[])
         for statement in split(cell):
             if statement.error and statement.function == name and not hidden.score:
                 clue = f"Python cannot read this function: {statement.error}."
                 return replace(verdict, hints=[], clues=[clue], lines=unreadable_lines(cell))
-        visible = judge(self._visible[name], transcript.visible[name])
+        visible = judge(self._visible[name], transcript.outcomes[name])
         if hidden.is_borrowed and not visible.is_borrowed:
             return replace(verdict, problem=borrowing("a library's function"))
         if visible.passed and not hidden.hints:
@@ -93,6 +132,23 @@ class ByKey:
             lines=lines_in(cell, finding.marks),
             suggestion=finding.suggestion,
         )
+
+
+def _outputs(job: Job, transcript: Transcript, verdicts: dict[str, Verdict]) -> dict[int, Output]:
+    """By cell: each verdict, what was shown, and what went wrong."""
+    lines: dict[int, list[str]] = defaultdict(list)
+    images = {}
+    for index, step in enumerate(job.steps):
+        if step.kind == "probe":
+            verdict = verdicts[step.text]
+            words = [f"{verdict.score:g} of {verdict.maximum:g}", verdict.credit, *verdict.advice]
+            lines[step.cell] += [*(textwrap.fill(text, 100) for text in words), verdict.example]
+        else:
+            output = transcript.outputs.get(index, Output())
+            images[step.cell] = output.images
+            lines[step.cell] += [output.text, transcript.errors.get(index, "")]
+            lines[step.cell].append(transcript.stopped.get(index, ""))
+    return {i: Output("\n".join(filter(None, lines[i])), images.get(i, ())) for i in lines}
 
 
 def _code(slot: Slot) -> list[str]:

@@ -1,19 +1,21 @@
 """From a repaired notebook to the steps that the run takes."""
 
+from autograde.assignment.master import Notebook
 from autograde.intake.statements import Statement, split, written_functions
 from autograde.repair import Repaired
 from autograde.run.job import Step
 
 
-def plan(repaired: Repaired) -> list[Step]:
+def plan(notebook: Notebook, repaired: Repaired) -> list[Step]:
     """Each statement in order, a probe in place of each test, and the cells that a marker sees."""
-    written = written_functions([laid.cell for laid in repaired.cells if laid.own])
+    cells = repaired.of_notebook(notebook.name)
+    written = written_functions([laid.cell for laid in cells.values() if laid.own])
     code = {
         index: [s for s in split(laid.cell.source) if not s.error]
-        for index, laid in enumerate(repaired.cells)
-        if laid.cell.type == "code"
+        for index, laid in cells.items()
+        if laid.cell.type == "code" and not (laid.slot and laid.slot.kind == "plain test")
     }
-    needed = _needed([statement for statements in code.values() for statement in statements])
+    needed = _needed([s for statements in code.values() for s in statements], set(notebook.tests))
     steps: list[Step] = []
     kinds = [laid.slot and laid.slot.kind for laid in repaired.cells]
     for index, statements in code.items():
@@ -36,9 +38,9 @@ def plan(repaired: Repaired) -> list[Step]:
     return steps
 
 
-def _needed(statements: list[Statement]) -> set[str]:
-    """The names that some definition may depend on, directly or not."""
-    needed = {name for s in statements if s.declares for name in (s.needs | s.binds)}
+def _needed(statements: list[Statement], exercises: set[str]) -> set[str]:
+    """The names that an exercise or some definition may depend on, directly or not."""
+    needed = exercises | {name for s in statements if s.declares for name in (s.needs | s.binds)}
     for statement in reversed(statements):
         if statement.binds & needed:
             needed |= statement.needs

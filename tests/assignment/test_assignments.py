@@ -44,7 +44,7 @@ def classroom(tmp_path_factory):
             ("blank", blank(name)),
             ("erring", solved(name, **erring)),
         ):
-            simulate.hand_in(submitted, student, name, notebook)
+            simulate.hand_in(submitted, student, name, {f"{name}.ipynb": notebook})
         classroom.grade(submitted, name)
     return classroom
 
@@ -105,7 +105,9 @@ def test_the_search_for_leaks_finds_them():
     assignment, master = assignment_of(PS4), master_of(PS4)
     hidden = json.dumps(assignment.key.hidden("balanced_loss").to_json()).encode()
     found = " ".join(
-        leaks.find(leaks.secrets(assignment), [("a", master.path.read_bytes()), ("b", hidden)])
+        leaks.find(
+            leaks.secrets(assignment), [("a", master.notebooks[0].path.read_bytes()), ("b", hidden)]
+        )
     )
     assert "of balanced_loss" in found and "of question_1" in found and "a hidden input" in found
 

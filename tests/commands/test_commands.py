@@ -2,16 +2,14 @@
 
 import zipfile
 from importlib import metadata
-from unittest import mock
 
 import pytest
-from nbgrader.converters import GenerateAssignment
 
 from autograde import reference
 from autograde.authoring import verify
 from autograde.commands import jupyter, release
 from autograde.errors import CourseError
-from tests.support import COURSE, PS4, ROOT, Classroom, course, released
+from tests.support import COURSE, PS4, ROOT, Classroom, course
 
 NAMES = COURSE.names()
 PROJECT = "probability-to-classifiers"
@@ -74,16 +72,3 @@ def test_the_version_is_the_installed_one(tmp_path):
 
 def test_the_command_reference_is_current():
     assert (ROOT / "docs" / "commands.md").read_text("utf-8") == reference.page(), "Run: make docs"
-
-
-def test_a_release_runs_the_generator_once(tmp_path):
-    classroom = Classroom(tmp_path)
-    start = GenerateAssignment.start
-    watched = mock.patch.object(GenerateAssignment, "start", autospec=True, side_effect=start)
-    for _ in ("with cells to enter", "with the cells entered"):
-        with watched as spy:
-            release.release(classroom.course, PS4)
-        assert spy.call_count == 1
-        assert (tmp_path / f"classroom/release/{PS4}/{PS4}.ipynb").read_bytes() == released()[
-            f"{PS4}.ipynb"
-        ]

@@ -26,7 +26,7 @@ from autograde import files
 from autograde.assignment.load import load_assignment
 from autograde.publish.grades import grades_of
 from autograde.record.record import open_record
-from autograde.scoring.by_key import ByKey
+from autograde.scoring.scorer import Scorer
 from tests.record.term_model import DUE, Student, Term, Work
 from tests.small_course import QUESTION, TEST, SmallCourse
 
@@ -63,7 +63,7 @@ class TermMachine(RuleBasedStateMachine):
 
     def actual(self):
         assignment = load_assignment(self.small.course, "hw1")
-        with open_record(assignment, ByKey(assignment).digest) as record:
+        with open_record(assignment, Scorer(assignment).digest) as record:
             found = {
                 g.student: (g.status, g.score, len(g.unmarked)) for g in grades_of(record).rows
             }

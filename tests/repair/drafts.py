@@ -29,7 +29,7 @@ def laid(pairs):
 
 def apply(repair_pass, *pairs):
     """The pairs after the pass, and the names in the changes that it noted."""
-    draft = repair_pass(master_of(PS4), Draft(laid(pairs)))
+    draft = repair_pass(master_of(PS4).notebooks[0], Draft(laid(pairs)))
     after = [(it.slot and it.slot.id, it.cell) for it in draft.cells]
     return after, [name for change in draft.changes for name in change.names]
 

@@ -38,7 +38,7 @@ def test_a_cell_is_known_by_grade_id_then_cell_id_then_text(cell, expected):
 
 def test_a_grade_id_from_elsewhere_is_noted():
     pair = (None, code("x = 1", "last_week"))
-    assert apply(recognise.recognise_by_id_or_text, pair) == ([pair], ["last_week"])
+    assert apply(recognise.remove_retired_cells, pair) == ([pair], ["last_week"])
 
 
 def test_the_first_definition_stands_in_for_a_lost_answer_cell():

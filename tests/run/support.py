@@ -20,13 +20,17 @@ def job(*steps, mode="none", **limits):
     """Steps given as text are statements. The last step prints "end"."""
     steps = [Step("statement", step, 0) if isinstance(step, str) else step for step in steps]
     steps.append(Step("show", "print('end')", 0))
-    return Job(steps, {}, {}, {}, Limits(**limits), Sandbox(mode, ()))
+    return Job(steps, {}, {}, Limits(**limits), Sandbox(mode, ()))
 
 
 @contextmanager
 def under_way(work):
     with ThreadPoolExecutor(1) as pool:
         yield pool.submit(driver.run, work)
+
+
+def printed(transcript):
+    return {step: output.text for step, output in transcript.outputs.items()}
 
 
 def wait_for(condition):

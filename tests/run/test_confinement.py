@@ -14,6 +14,7 @@ from autograde.course.settings import Limits
 from autograde.errors import CourseError
 from autograde.run import client, confine, driver
 from autograde.run.job import Job, Sandbox, Step
+from tests.run.support import printed
 from tests.support import FULL, ROOT, Classroom, add_cell, available_mode, course, solved, words
 
 LIMITS = Limits(seconds_per_step=10, memory_mb=200, processes=5, disk_mb=2, output_kb=1)
@@ -33,7 +34,7 @@ def run(mode, code):
     transcript = driver.run(
         Job([Step("show", code, 0)], {}, {}, {}, LIMITS, Sandbox(mode, (str(ROOT),)))
     )
-    return transcript.stopped.get(0) or transcript.errors.get(0) or transcript.printed[0].strip()
+    return transcript.stopped.get(0) or transcript.errors.get(0) or printed(transcript)[0].strip()
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 from autograde.run import client, connection, driver, meter
 from autograde.run.failures import Spoiled
 from autograde.run.job import Step
-from tests.run.support import BURN, job, under_way, wait_for
+from tests.run.support import BURN, job, printed, under_way, wait_for
 
 LOOP = "while True: pass"
 SLEEP = "import time\nwhile True: time.sleep(0.01)"
@@ -39,7 +39,7 @@ def working_student():
 def test_endless_code_loses_only_its_step(any_mode, code):
     transcript = driver.run(job(code, mode=any_mode, seconds_per_step=0.2))
     assert transcript.stopped == {0: too_long(0.2)}
-    assert transcript.printed == {1: "end\n"}
+    assert printed(transcript) == {1: "end\n"}
 
 
 @pytest.mark.parametrize(
@@ -92,13 +92,13 @@ def test_three_stopped_statements_hurry_the_rest():
 
 def test_the_submission_has_a_limit():
     transcript = driver.run(job(BURN, *["burn(0.1)"] * 5, seconds_per_submission=0.25))
-    assert transcript.printed == {}
+    assert printed(transcript) == {}
 
 
 @pytest.mark.parametrize("code", ["import os; os._exit(9)", "import ctypes; ctypes.string_at(0)"])
 def test_a_crash_is_the_students(any_mode, code):
     transcript = driver.run(job(code, mode=any_mode))
-    assert "crashed" in transcript.stopped[0] and transcript.printed == {1: "end\n"}
+    assert "crashed" in transcript.stopped[0] and printed(transcript) == {1: "end\n"}
 
 
 def test_a_pause_counts_against_no_limit():
@@ -109,7 +109,7 @@ def test_a_pause_counts_against_no_limit():
         time.sleep(2)
         student.resume()
     assert future.result() == driver.run(work)
-    assert future.result().printed == {1: "", 2: "end\n"}
+    assert printed(future.result()) == {1: "", 2: "end\n"}
 
 
 @pytest.mark.sweep
@@ -119,7 +119,7 @@ def test_a_kill_from_outside_changes_nothing(any_mode, victim):
         student = working_student()
         warden = student.parent()
         {"student": student, "warden": warden, "server": warden.parent()}[victim].kill()
-    assert (future.result().stopped, future.result().printed) == ({}, {1: "", 2: "end\n"})
+    assert (future.result().stopped, printed(future.result())) == ({}, {1: "", 2: "end\n"})
 
 
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGINT"])

@@ -1,11 +1,12 @@
 import os
+from dataclasses import replace
 
 import pytest
 from distributed import LocalCluster
 
-from autograde.run import executors
+from autograde.run import driver, executors
 from autograde.run.failures import Spoiled
-from tests.run.support import job
+from tests.run.support import job, printed
 
 # Without a sandbox, a job can kill the fork server that these tests started, and then itself.
 WRECKER = """import os, psutil
@@ -14,11 +15,11 @@ os.kill(os.getpid(), 9)"""
 
 
 def assert_later_jobs_run(executor, wrecker):
-    executor = executors.Executor(executor.submit, 1, "")
-    futures = dict(executor.run_each([("first", job(wrecker)), ("second", job())]))
+    executor, jobs = replace(executor, width=1), {"first": job(wrecker), "second": job()}
+    futures = dict(executor.each(lambda name: executor.call(driver.run, jobs[name]), jobs))
     with pytest.raises(Spoiled, match="was killed"):
         futures["first"].result()
-    assert futures["second"].result().printed == {0: "end\n"}
+    assert printed(futures["second"].result()) == {0: "end\n"}
 
 
 def test_a_failed_job_does_not_stop_the_next():
@@ -28,9 +29,9 @@ def test_a_failed_job_does_not_stop_the_next():
 
 def test_a_dead_fork_server_is_replaced():
     with executors.local(1, "none") as executor:
-        before = executor.submit(job()).result()
+        before = executor.call(driver.run, job())
         executors.client._server().process.kill()
-        assert executor.submit(job()).result() == before
+        assert executor.call(driver.run, job()) == before
 
 
 @pytest.mark.sweep

@@ -8,7 +8,7 @@ from autograde.check.probe import probe, seeded
 from autograde.check.suite import Call
 from autograde.run import driver
 from autograde.run.job import Step
-from tests.run.support import job
+from tests.run.support import job, printed
 
 IMPORTS = """import random, numpy as np
 from random import Random, seed
@@ -67,7 +67,7 @@ def test_nothing_stays_patched_after_an_interrupted_check():
 
 def printed_twice(code):
     work = job(IMPORTS, Step("show", code, 0))
-    return [driver.run(work).printed[1].split() for _ in range(2)]
+    return [printed(driver.run(work))[1].split() for _ in range(2)]
 
 
 def test_top_level_code_draws_the_same_different_numbers():

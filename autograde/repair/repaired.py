@@ -1,0 +1,43 @@
+"""A student's notebooks once they have been repaired."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
+
+from autograde.assignment.slots import Slot
+from autograde.intake.work import Note
+from autograde.repair.draft import Laid
+
+
+@dataclass(frozen=True)
+class Repaired:
+    cells: list[Laid] = field(default_factory=list)  # of one notebook after another
+    notes: list[Note] = field(default_factory=list)
+    code: dict[str, str] = field(default_factory=dict)  # by keyed exercise: the cell that counts
+    absent: set[str] = field(default_factory=set)  # the notebooks that were not handed in
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """The index of each of the master's cells, by its id."""
+        return {laid.slot.id: index for index, laid in enumerate(self.cells) if laid.slot}
+
+    def of_notebook(self, name: str) -> dict[int, Laid]:
+        """By their indices."""
+        return {i: laid for i, laid in enumerate(self.cells) if laid.cell.notebook == name}
+
+    def added_below(self, slot: Slot) -> list[Laid]:
+        """What the student has added between `slot` and the master's next cell."""
+        below = self.cells[self.places[slot.id] + 1 :]
+        own = takewhile(lambda x: x.cell.notebook == slot.notebook and not x.slot, below)
+        return [laid for laid in own if not laid.is_given]
+
+    def may_be_answered_elsewhere(self, slot: Slot) -> bool:
+        """Whether the answer to a question might be in a cell that the student added."""
+        cells = self.of_notebook(slot.notebook)
+        questions = [i for i, x in cells.items() if x.slot and x.slot.kind == "written"]
+        places = questions if slot.kind == "written" else [self.places[slot.id]]
+        return any(
+            laid.cell.type != "code" or index - 1 in places or index + 1 in places
+            for index, laid in cells.items()
+            if laid.slot is None and not laid.is_given
+        )
