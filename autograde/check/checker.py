@@ -15,6 +15,7 @@ from autograde.check.examine.apart import examine_apart
 from autograde.check.judge import judge
 from autograde.check.kernel import Namespace, imported_files, is_own, probe_with_care, why_not_ready
 from autograde.check.listing import Listing
+from autograde.check.plain import decode, in_format_1
 from autograde.check.probe import probe
 from autograde.check.suite import Outcome, Suite
 from autograde.check.verdict import Verdict
@@ -36,7 +37,7 @@ class SuiteSource(Protocol):
 class _Checked:
     """An exercise as it stood when its check ran."""
 
-    function: object
+    version: object
     verdict: Verdict
     is_final: bool  # the grader comes back at the end to a blank, and to what lacks a name
 
@@ -50,7 +51,7 @@ class Checker:
         self._checked: dict[str, _Checked] = {}
 
     def __call__(self, exercise: str) -> object:
-        """Check one function on the visible cases. Use it as the last line of a cell."""
+        """Check one answer on the visible cases. Use it as the last line of a cell."""
         namespace = sys._getframe(1).f_globals
         return _WhenShown(lambda: self._exercise_panel(exercise, namespace))
 
@@ -74,35 +75,45 @@ class Checker:
     def _exercise_panel(self, name: str, namespace: Namespace) -> panel.Panel:
         suite = self._suite(name)
         self._checked.pop(name, None)
-        if obstacle := why_not_ready(namespace, name):
+        if obstacle := why_not_ready(namespace, suite):
             return panel.not_checked(name, obstacle)
-        outcomes = probe_with_care(suite, namespace, self._visible.seconds)
+        outcomes, section = self._outcomes(suite, namespace), self._visible.sections.get(name)
         verdict = judge(suite, outcomes)
         lacks_a_name = any("NameError" in outcome.error for outcome in outcomes)
         is_final = verdict.attempted and not lacks_a_name
-        self._checked[name] = _Checked(namespace[name], verdict, is_final)
+        self._checked[name] = _Checked(_version(suite, namespace), verdict, is_final)
+        if suite.form:
+            picked = suite.form.picked(decode(outcomes[0].value)) if suite.form.options else []
+            return panel.variable(name, verdict, picked, section)
         if verdict.is_borrowed and not is_own(namespace[name], namespace):
             advice = "If you have written your own, an import has replaced it: run its cell again."
             verdict = replace(verdict, problem=f"{verdict.problem} {advice}")
         verdict, listings = _examined(verdict, suite, outcomes, namespace)
-        return panel.exercise(name, verdict, listings, self._visible.sections[name])
+        return panel.exercise(name, verdict, listings, section)
 
     def _summary_panel(self, namespace: Namespace) -> panel.Panel:
-        """The grader's rule: a function counts as it stands when its check runs."""
+        """The grader's rule: an answer counts as it stands when its check runs."""
         verdicts, rewritten, late = {}, [], []
         for name, suite in self._visible.suites.items():
             checked, now = self._checked.get(name), namespace.get(name)
             if checked and checked.is_final:
                 verdicts[name] = checked.verdict
-                if is_own(now, namespace) and _code(now) != _code(checked.function):
+                is_theirs = suite.form or is_own(now, namespace)
+                if is_theirs and _version(suite, namespace) != checked.version:
                     rewritten.append(name)
             else:
-                outcomes = probe_with_care(suite, namespace, self._visible.seconds)
-                verdicts[name] = judge(suite, outcomes)
+                verdicts[name] = judge(suite, self._outcomes(suite, namespace))
                 if checked and verdicts[name].passed:
                     late.append(name)
         remarks = panel.Remarks(rewritten, late, imported_files(self._folder))
-        return panel.summary(verdicts, self._written(namespace), remarks)
+        variables = [name for name, suite in self._visible.suites.items() if suite.form]
+        return panel.summary(verdicts, variables, self._written(namespace), remarks)
+
+    def _outcomes(self, suite: Suite, namespace: Namespace) -> list[Outcome]:
+        outcomes = probe_with_care(suite, namespace, self._visible.seconds)
+        if self._visible.format == 1:
+            return [replace(one, value=in_format_1(one.value)) for one in outcomes]
+        return outcomes
 
     def _suite(self, name: str) -> Suite:
         suites = self._visible.suites
@@ -157,7 +168,16 @@ def _examined(
     return replace(verdict, clues=[*verdict.clues, *finding.sentences]), listings
 
 
+def _version(suite: Suite, namespace: Namespace) -> object:
+    """Something that changes when the answer does, but not when its cell is only run again."""
+    if suite.form:
+        return repr(probe(namespace, suite.name, suite.calls))
+    return _code(namespace.get(suite.name))
+
+
 def _code(function: object) -> object:
+    if isinstance(function, type):
+        return [one.__code__ for one in vars(function).values() if hasattr(one, "__code__")]
     return getattr(function, "__code__", function)
 
 

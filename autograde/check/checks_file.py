@@ -7,7 +7,9 @@ from pathlib import Path
 
 from autograde.check.suite import Suite
 
-FORMAT = 1
+# Format 2 added classes, variables, exercises without a section, and more kinds of value. A file
+# that uses none of them is still written as format 1, which every student pack reads.
+FORMAT = 2
 _SECONDS = 10 / 3  # in a file that states no limit
 
 
@@ -26,11 +28,10 @@ class Section:
 @dataclass(frozen=True)
 class VisibleChecks:
     suites: Mapping[str, Suite]  # by exercise
-    sections: Mapping[str, Section]  # by exercise
+    sections: Mapping[str, Section]  # by exercise, where it has one
     written: Mapping[str, str]  # by cell id: the text of each written answer, as released
-    seconds: float = (
-        _SECONDS  # of CPU time for one exercise's cases, in step with the grader's limit
-    )
+    seconds: float = _SECONDS  # of CPU time for one exercise's cases, in step with the grader
+    format: int = FORMAT  # of the file that they were read from
 
 
 def file_name(assignment: str) -> str:
@@ -38,11 +39,11 @@ def file_name(assignment: str) -> str:
 
 
 def dump(checks: VisibleChecks) -> bytes:
-    exercises = {
-        name: suite.to_json() | {"section": asdict(checks.sections[name])}
-        for name, suite in checks.suites.items()
-    }
-    document = {"format": FORMAT, "exercises": exercises, "written": checks.written}
+    exercises = {name: suite.to_json() for name, suite in checks.suites.items()}
+    for name in exercises.keys() & checks.sections.keys():
+        exercises[name]["section"] = asdict(checks.sections[name])
+    needs = [s.format if name in checks.sections else 2 for name, s in checks.suites.items()]
+    document = {"format": max(needs, default=1), "exercises": exercises, "written": checks.written}
     document["seconds"] = checks.seconds
     return json.dumps(document, separators=(",", ":")).encode()
 
@@ -60,7 +61,10 @@ def read(path: Path) -> VisibleChecks:
     exercises = document["exercises"]
     return VisibleChecks(
         suites={name: Suite.from_json(data) for name, data in exercises.items()},
-        sections={name: Section(**data["section"]) for name, data in exercises.items()},
+        sections={
+            n: Section(**data["section"]) for n, data in exercises.items() if "section" in data
+        },
         written=document["written"],
         seconds=document.get("seconds", _SECONDS),
+        format=document["format"],
     )

@@ -8,7 +8,7 @@ from autograde.check.compare import numbers
 from autograde.check.diagnose import Diagnosis, wrong_parts
 from autograde.check.plain import Other, build
 from autograde.check.relations import relation
-from autograde.check.suite import UNCHANGED, Suite
+from autograde.check.suite import TOO_EARLY, UNCHANGED, Suite
 from autograde.check.trial import Trial, changed_arguments, faulty_aspects, of_aspect
 from autograde.check.words import in_code, joined
 
@@ -65,6 +65,7 @@ def _are(names: Sequence[str]) -> str:
 
 def _about(returned: Sequence[Trial], part: str) -> str | None:
     """A measure's summary has another form than the result, so nothing is read from it."""
+    returned = [trial for trial in returned if trial.involves(part)]
     plain = [trial for trial in returned if not trial.case.measure and not trial.case.call.via]
     is_wrong = not all(trial.is_right(part) for trial in plain)
     return (relation(plain, part) if is_wrong else None) or _right_at_zero(returned, part)
@@ -109,6 +110,8 @@ def _missing_raise(trials: Sequence[Trial]) -> str | None:
             due = in_code(trial.case.expected.error[0])
             if isinstance(trial.got, Other) and trial.got.endswith("Error"):
                 return f"It returns the {due}. An exception takes effect only with `raise`."
+            if TOO_EARLY in trial.outcome.error:
+                return f"On {trial.case.label} it raises an error before the step that should."
             instead = in_code(trial.outcome.error[0]) if trial.outcome.error else "nothing"
             return f"On {trial.case.label} it should raise {due}, but it raises {instead}."
     return None

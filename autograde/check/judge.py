@@ -10,11 +10,15 @@ from autograde.check.compare import describe
 from autograde.check.diagnose import diagnose
 from autograde.check.plain import Encoded, decode
 from autograde.check.suite import STOPPED, Outcome, Suite
+from autograde.check.tables import is_table
 from autograde.check.trial import Trial, changed_arguments, faulty_aspects, trials_of
+from autograde.check.variables import judge_variable
 from autograde.check.verdict import BORROWED, Verdict
 
 
 def judge(suite: Suite, outcomes: Sequence[Outcome]) -> Verdict:
+    if suite.form:
+        return judge_variable(suite, suite.form, outcomes[0])
     if dismissal := dismiss(suite, outcomes):
         return dismissal
     trials, possible = trials_of(suite, outcomes), dict(suite.aspects)
@@ -46,7 +50,8 @@ def dismiss(suite: Suite, outcomes: Sequence[Outcome]) -> Verdict | None:
     if borrowed := next((outcome.borrowed for outcome in outcomes if outcome.borrowed), ""):
         return replace(nothing, problem=borrowing(f"`{borrowed}`"))
     if all("NotImplementedError" in outcome.error for outcome in outcomes):
-        problem = "Not written yet: the function still raises `NotImplementedError`."
+        kind = "class" if suite.cases[0].call.steps else "function"
+        problem = f"Not written yet: the {kind} still raises `NotImplementedError`."
         return replace(nothing, problem=problem, attempted=False)
     if outcomes[0].error == (STOPPED,):
         return replace(nothing, problem=f"It {outcomes[0].message}.")
@@ -75,10 +80,11 @@ def _example(failed: Trial) -> str:
     arguments, expected = failed.case.call.arguments, failed.case.expected
     blocks = {
         "Input": "\n".join(f"{name} = {_argument(tree)}" for name, tree in arguments.items()),
+        "Calls": "\n".join(step.code for step in failed.case.call.steps),
         "Expected": expected.error[0] if expected.error else _result(failed, expected),
         "Came back": _result(failed, failed.outcome),
     }
-    text = "\n".join(f"{title}:\n{textwrap.indent(body, '  ')}" for title, body in blocks.items())
+    text = "\n".join(f"{k}:\n{textwrap.indent(body, '  ')}" for k, body in blocks.items() if body)
     return f"{text}\nThe difference: {failed.fault}"
 
 
@@ -88,7 +94,14 @@ def _result(trial: Trial, outcome: Outcome) -> str:
     value = decode(outcome.value)
     if trial.is_tuple and isinstance(value, tuple) and len(value) == len(trial.names):
         value = dict(zip(trial.names, value, strict=True))
+    if trial.case.call.steps and isinstance(value, dict):
+        return "\n".join(_labelled(f"{text}: ", describe(one)) for text, one in value.items())
     return describe(value)
+
+
+def _labelled(label: str, text: str) -> str:
+    """A text of several lines goes below its label, so that its columns stay in line."""
+    return f"{label.rstrip()}\n{textwrap.indent(text, '  ')}" if "\n" in text else label + text
 
 
 def _argument(tree: Encoded) -> str:
@@ -97,4 +110,5 @@ def _argument(tree: Encoded) -> str:
     if isinstance(tree, dict) and "function" in tree:
         bound = "".join(f"\nwith {name} = {_argument(v)}" for name, v in tree["bound"].items())
         return "the function\n" + textwrap.indent(tree["function"] + bound, "  ")
-    return describe(decode(tree))
+    value = decode(tree)
+    return "\n" + textwrap.indent(describe(value), "  ") if is_table(value) else describe(value)

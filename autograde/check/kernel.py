@@ -37,22 +37,27 @@ def probe_with_care(suite: Suite, namespace: Namespace, seconds: float) -> list[
         print(printed.summary(), end="")
 
 
-def why_not_ready(namespace: Namespace, name: str) -> str:
-    """What the student has to run before a check of `name` can mean anything, if anything."""
-    cells = [cell for cell in namespace.get("_ih", []) if re.search(rf"\bdef\s+{name}\b", cell)]
+def why_not_ready(namespace: Namespace, suite: Suite) -> str:
+    """What the student has to run before the check can mean anything, if anything."""
+    name = suite.name
+    defines = rf"^{name}\s*=" if suite.form else rf"\b(def|class)\s+{name}\b"
+    cells = [cell for cell in namespace.get("_ih", []) if re.search(defines, cell, flags=re.M)]
     if error := _syntax_error(cells[-1]) if cells else None:
         where = f" in {in_code(error.text)}" if error.text else ""
         return (
             f"Your new version of `{name}` did not take effect, because Python cannot read it: "
             f"{error.msg}{where}. Mend that, and run the cell above again."
         )
-    if name not in namespace:
+    may_be_blank = suite.form or suite.cases[0].call.steps  # then its cell need define nothing
+    if name not in namespace and not may_be_blank:
         return f"Run the cell above first: `{name}` is not defined yet."
     return ""
 
 
 def is_own(function: object, namespace: Namespace) -> bool:
     """Whether it was defined in the notebook, as opposed to imported."""
+    if isinstance(function, type):
+        return function.__module__ == namespace.get("__name__")
     return getattr(function, "__globals__", None) is namespace
 
 

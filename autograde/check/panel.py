@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
@@ -27,7 +27,9 @@ def prose(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
 
 
-def exercise(name: str, verdict: Verdict, listings: Sequence[Listing], section: Section) -> Panel:
+def exercise(
+    name: str, verdict: Verdict, listings: Sequence[Listing], section: Section | None
+) -> Panel:
     """The result of one check."""
     complaint = "" if verdict.passed else f"{name} does not pass its check."
     if not verdict.attempted:
@@ -41,6 +43,19 @@ def exercise(name: str, verdict: Verdict, listings: Sequence[Listing], section: 
     return _Content(title, rows, advice, listings, *case, section).panel(complaint)
 
 
+def variable(name: str, verdict: Verdict, picked: Sequence[str], section: Section | None) -> Panel:
+    """The result of a check that knows the form of the answer, but not the answer."""
+    if not verdict.attempted:
+        return exercise(name, verdict, [], section)
+    if not verdict.passed:
+        content = _Content(f"`{name}` is not in the right form yet.", advice=[verdict.problem])
+        return content.panel(f"{name} does not pass its check.")
+    title = f"`{name}`: you picked {joined(picked)}." if picked else f"`{name}` has the right form."
+    what = "choice" if picked else "value"
+    advice = f"The {what} is judged at grading. This check cannot tell whether it is right."
+    return _Content(title, advice=[advice], reading=section).panel("")
+
+
 def not_checked(name: str, obstacle: str) -> Panel:
     content = _Content(f"`{name}` has not been checked.", advice=[obstacle])
     return content.panel(f"{name} has not been checked.")
@@ -50,8 +65,8 @@ def not_checked(name: str, obstacle: str) -> Panel:
 class Remarks:
     """What a summary has to point out."""
 
-    rewritten: Sequence[str]  # functions that have changed since their checks
-    late: Sequence[str]  # functions that pass only with what is defined below their checks
+    rewritten: Sequence[str]  # answers that have changed since their checks
+    late: Sequence[str]  # answers that pass only with what is defined below their checks
     files: Sequence[str]  # that the notebook imports from its folder
 
     def sentences(self) -> list[str]:
@@ -69,13 +84,13 @@ class Remarks:
 
 
 def summary(
-    verdicts: Mapping[str, Verdict], written: Mapping[str, bool | None], remarks: Remarks
+    verdicts: Mapping[str, Verdict],
+    variables: Collection[str],
+    written: Mapping[str, bool | None],
+    remarks: Remarks,
 ) -> Panel:
     """The state of the whole notebook."""
-    rows = {
-        f"`{name}`{'' if verdict.attempted else ' (not attempted)'}": verdict.passed
-        for name, verdict in verdicts.items()
-    }
+    rows = {_row(name, one, name in variables): one.passed for name, one in verdicts.items()}
     rows |= {
         f"written answer: {n.replace('_', ' ')}": v for n, v in written.items() if v is not None
     }
@@ -90,6 +105,13 @@ def summary(
         "may hand in unfinished work: a part that you leave out costs only its own points.",
     ]
     return _Content(title, rows, advice).panel("The notebook is not finished." if left else "")
+
+
+def _row(name: str, verdict: Verdict, is_variable: bool) -> str:
+    if not verdict.attempted:
+        return f"`{name}` (not attempted)"
+    is_open = is_variable and verdict.passed
+    return f"`{name}` (answered; judged at grading)" if is_open else f"`{name}`"
 
 
 @dataclass(frozen=True)

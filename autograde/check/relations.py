@@ -88,6 +88,8 @@ def relation(trials: Sequence[Trial], part: str) -> str | None:
     if any(pair.got is None or pair.due is None or not pair.due.size for pair in pairs):
         return None
     with np.errstate(all="ignore"):
+        if all(pair.fits(pair.due, pair.got) for pair in pairs):  # a table's labels are wrong
+            return None
         if all(pair.got.squeeze().shape == pair.due.squeeze().shape for pair in pairs):
             return _of_shapes(pairs) or _between_numbers(pairs)
         return _between_numbers(pairs) or _of_shapes(pairs)

@@ -6,13 +6,32 @@ Every value in them is encoded by `plain.encode`, so they pass between processes
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from autograde.check.form import Form
 from autograde.check.plain import Encoded
 
 UNCHANGED = "inputs left unchanged"  # the one aspect that has no cases of its own
 STOPPED = "Stopped"  # the error of a call that the grader had to end
+TOO_EARLY = "TooEarly"  # among the errors of an object that raised before its last step
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line in the use of an object. The first makes it, and has "" for its `member`."""
+
+    code: str  # the line as a student would type it
+    label: str  # the same, but unlike any other of the case
+    member: str  # the name of a method or an attribute
+    arguments: tuple[str, ...] | None  # names in `Call.arguments`. None for an attribute.
+    keywords: Mapping[str, str]  # such names, by parameter
+    is_compared: bool
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Step:
+        arguments = None if data["arguments"] is None else tuple(data["arguments"])
+        return cls(**{**data, "arguments": arguments})
 
 
 @dataclass(frozen=True)
@@ -22,13 +41,23 @@ class Call:
     arguments: Mapping[str, Encoded]  # by parameter
     keywords: tuple[str, ...] = ()  # the arguments that are passed by name
     via: Encoded = None  # a function that makes the call
+    steps: tuple[Step, ...] = ()  # of a class. The result is a dict, by the label of each step.
+    is_variable: bool = False  # the answer is read, and not called
+
+    @property
+    def compared(self) -> list[Step]:
+        return [step for step in self.steps if step.is_compared]
 
     def to_json(self) -> dict[str, Any]:
-        return {"via": self.via, "arguments": self.arguments, "keywords": list(self.keywords)}
+        data = {"via": self.via, "arguments": self.arguments, "keywords": list(self.keywords)}
+        rare = {"steps": list(map(asdict, self.steps)), "is_variable": self.is_variable}
+        return data | {key: rare[key] for key in rare if rare[key]}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Call:
-        return cls(data["arguments"], tuple(data["keywords"]), data["via"])
+        steps = tuple(map(Step.from_json, data.get("steps", ())))
+        is_variable = data.get("is_variable", False)
+        return cls(data["arguments"], tuple(data["keywords"]), data["via"], steps, is_variable)
 
 
 @dataclass(frozen=True)
@@ -122,13 +151,15 @@ class RecordedMistake:
 class Suite:
     """All that is needed to judge one exercise, on the visible or on the hidden cases."""
 
-    name: str  # of the student's function
+    name: str  # of the student's function, class or variable
     aspects: Mapping[str, float]  # the points of each
     forbidden: tuple[str, ...]
     cases: tuple[RecordedCase, ...]
     mistakes: tuple[RecordedMistake, ...]
     returns: Mapping[str, float] = field(default_factory=dict)  # each result's share, by name
     partial_credit: bool = False  # for hidden cases only
+    form: Form | None = None  # of a variable. Its one case expects nothing if it is visible.
+    format: int = 1  # the oldest of the checks file that can hold it
 
     @property
     def ordinary(self) -> str:
@@ -152,7 +183,7 @@ class Suite:
             "cases": [case.to_json() for case in self.cases],
             "mistakes": [mistake.to_json() for mistake in self.mistakes],
             "returns": self.returns,
-        }
+        } | ({"form": self.form.to_json()} if self.form else {})
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Suite:
@@ -163,4 +194,5 @@ class Suite:
             cases=tuple(map(RecordedCase.from_json, data["cases"])),
             mistakes=tuple(map(RecordedMistake.from_json, data["mistakes"])),
             returns=data.get("returns", {}),
+            form=Form.from_json(data["form"]) if "form" in data else None,
         )

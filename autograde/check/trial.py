@@ -9,7 +9,17 @@ import numpy as np
 
 from autograde.check.compare import describe, difference, entries, numbers
 from autograde.check.plain import Encoded, Other, build, decode, encode
-from autograde.check.suite import UNCHANGED, Call, Outcome, RecordedCase, Suite, failure
+from autograde.check.suite import (
+    TOO_EARLY,
+    UNCHANGED,
+    Call,
+    Outcome,
+    RecordedCase,
+    Step,
+    Suite,
+    failure,
+)
+from autograde.check.tables import is_table
 
 MISSING = Other("nothing")  # stands for a result that was not returned
 
@@ -33,6 +43,8 @@ class Trial:
         """What is wrong with the outcome, if anything."""
         if self.case.expected.error:
             kind = self.case.expected.error[0]
+            if TOO_EARLY in self.outcome.error:
+                return f"only the last line should raise {kind}"
             return None if kind in self.outcome.error else f"it should raise {kind}"
         if self.outcome.error:
             return "the call did not return a usable result"
@@ -63,9 +75,14 @@ class Trial:
     def got_parts(self) -> dict[str, Any]:
         return self._split(self.got)
 
+    def involves(self, part: str) -> bool:
+        """A case of a class may look at some of the named members only."""
+        call = self.case.call
+        return not call.steps or bool(self.case.expected.error or self._steps_of(part))
+
     def is_right(self, part: str) -> bool:
         if not self.fault or not self.has_values:
-            return not self.fault
+            return not self.fault or not self.involves(part)
         return not self.differ(self.expected_parts[part], self.got_parts[part])
 
     def is_finite(self, part: str) -> bool:
@@ -94,6 +111,8 @@ class Trial:
 
     def _split(self, value: Any) -> dict[str, Any]:
         """Where a case does not tell the results apart, each of them stands for the whole."""
+        if self.case.call.steps and isinstance(value, dict):
+            return {name: self._of_member(value, name) for name in self.names}
         if self.is_tuple:
             items = [*self._items(value), *[MISSING] * len(self.names)]
             return dict(zip(self.names, items, strict=False))
@@ -104,10 +123,20 @@ class Trial:
             return {name: {k: value[k] for k in value if k not in others[name]} for name in others}
         return dict.fromkeys(self.names, value)
 
+    def _of_member(self, results: dict[str, Any], name: str) -> Any:
+        own = [results.get(step.label, MISSING) for step in self._steps_of(name)]
+        return own[0] if len(own) == 1 else own
+
+    def _steps_of(self, part: str) -> list[Step]:
+        """A member that is no part of its own counts towards every part."""
+        compared = self.case.call.compared
+        return [step for step in compared if step.member == part or step.member not in self.names]
+
     def _items(self, value: Any) -> Sequence[Any]:
         """The results in `value`. An array is one result, unless its rows have their shape."""
         if isinstance(value, dict):
             return [value.get(name, MISSING) for name in self.names]
+        value = np.asarray(value) if is_table(value) else value
         if isinstance(value, np.ndarray) and value.shape == np.shape(numbers(self.expected)):
             return list(value)
         return value if isinstance(value, tuple | list) else [value]
@@ -122,13 +151,17 @@ def trials_of(suite: Suite, outcomes: Sequence[Outcome], *, raw: bool = True) ->
 
 
 def measured(measure: Encoded, call: Call, outcome: Outcome) -> Outcome:
-    """The outcome with a case's `measure` applied, if it has one."""
+    """The outcome with a case's `measure` applied, if it has one: for a class, to each result."""
     if not measure or outcome.error or outcome.value is None:  # which is a missing `return`
         return outcome
+
+    def reduced(result: Any) -> Any:
+        return build(measure)(result, *map(build, call.arguments.values()))
+
     value = decode(outcome.value)
     try:
         with np.errstate(all="ignore"):
-            summary = build(measure)(value, *map(build, call.arguments.values()))
+            summary = {key: reduced(value[key]) for key in value} if call.steps else reduced(value)
     except Exception:
         return failure("WrongForm", f"the result is not of the form asked for: {describe(value)}")
     return replace(outcome, value=encode(summary))

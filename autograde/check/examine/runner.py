@@ -38,6 +38,7 @@ class Run(Mishaps):
         self.mishaps: list[Mishap] = []
         self.error: Exception | None = None
         self.late_lines: Counter[Mark | None] = Counter()  # those of the last steps allowed
+        self.bytes_measured = 0  # of a result that the case's measure had to go through
         self._calls = 0
         self._most_steps, self._must_stay_finite = most_steps, must_stay_finite
 
@@ -45,9 +46,10 @@ class Run(Mishaps):
         self, function: Callable[..., Any], case: RecordedCase, parts: tuple[str, ...]
     ) -> Trial:
         try:
-            outcome = outcome_of(function, case.call, self._traced(), self)
+            outcome = outcome_of(function, case.call, self._traced, self)
         except _Abandoned:
             outcome = failure(STOPPED, "was given up")
+        self.bytes_measured = len(repr(outcome.value)) if case.measure else 0
         return Trial(case, measured(case.measure, case.call, outcome), parts)
 
     def note(self, what: str) -> None:

@@ -19,7 +19,8 @@ from autograde.check.trial import Trial
 from autograde.check.words import in_code, joined
 
 # The budget counts calls, so that the same answer always gets the same finding. A call also
-# counts once for every so many steps that it takes, and for every so many bytes that it is given.
+# counts once for every so many steps that it takes, and for every so many bytes that it is given
+# or that it returns to a measure.
 _STEPS_PER_CALL = 100
 _BYTES_PER_CALL = 20_000
 _SHARE_FOR_SINGLE_EDITS = 0.6
@@ -100,6 +101,7 @@ class Search:
         run = Run(self._most_steps, must_stay_finite)
         new = run.trial(function, old.case, old.names)
         self._spent += 1 + run.steps / _STEPS_PER_CALL + _size(old) / _BYTES_PER_CALL
+        self._spent += run.bytes_measured // _BYTES_PER_CALL
         return new
 
 

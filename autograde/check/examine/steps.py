@@ -33,6 +33,8 @@ def aim_for(verdict: Verdict, outcomes: Sequence[Outcome]) -> Aim:
 
 def examine(program: Program, suite: Suite, aim: Aim) -> Iterator[Finding]:
     """First what one run shows, and then that together with what the search adds."""
+    if suite.form:  # a variable has no code to run
+        return
     with (
         contextlib.redirect_stdout(None),
         seeded(suite.name),

@@ -5,12 +5,10 @@ from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
 from autograde.check.examine.finding import Finding, Mark
 from autograde.check.examine.program import Program, mark_of
 from autograde.check.examine.runner import Mishap, Run
-from autograde.check.probe import state_of
+from autograde.check.probe import is_mutable, state_of
 from autograde.check.trial import Trial
 from autograde.check.words import in_code
 
@@ -70,12 +68,15 @@ class WatchedRun(Run):
 
     def on_step(self, frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
         if self._previous is None:
-            values = frame.f_locals.values()
-            self._watched = [(v, state_of(v)) for v in values if isinstance(v, np.ndarray | list)]
+            self._watched += [(v, state_of(v)) for v in frame.f_locals.values() if is_mutable(v)]
         elif not self.culprit and any(state_of(value) != was for value, was in self._watched):
             self.culprit = self._previous
         self._previous = mark_of(frame)
         return super().on_step(frame, event, argument)
+
+    def _traced(self) -> Any:
+        self._previous = None  # each method of an object has arguments of its own
+        return super()._traced()
 
 
 def explain_change(program: Program, run: WatchedRun) -> Finding:
