@@ -12,6 +12,7 @@ from autograde.check.suite import Suite
 from autograde.course import Course, book
 from autograde.errors import CourseError
 from autograde.key.definition import Definition, DrawnCase, Tolerance
+from autograde.key.variables import Choice, Value, definition_of_variable
 from autograde.key.vocabulary import Exercise, definition_of
 
 HIDDEN_DRAWS = 3
@@ -41,7 +42,7 @@ class Key:
     def visible(self, exercise: str) -> Suite:
         drawn = self.visible_cases(exercise)
         with _blaming(self.path):
-            return self.exercises[exercise].suite(drawn)
+            return self.exercises[exercise].visible_suite(drawn)
 
     def hidden(self, exercise: str, seed: object = None, *, hints: bool = True) -> Suite:
         """The known mistakes are run only for `hints`, or if the score depends on them."""
@@ -51,12 +52,12 @@ class Key:
         return replace(suite, partial_credit=credit)
 
     def sections(self, book_url: str) -> dict[str, Section]:
-        """The section that helps with each exercise, in the book at `book_url`."""
-        with _blaming(self.path):
-            return {
-                name: book.section(self.course, exercise.section, book_url)
-                for name, exercise in self.exercises.items()
-            }
+        """The section that helps, for each exercise that has one in the book at `book_url`."""
+        found = {
+            name: book.section(self.course, exercise.section or "", book_url)
+            for name, exercise in self.exercises.items()
+        }
+        return {name: section for name, section in found.items() if section}
 
     def visible_checks(self) -> VisibleChecks:
         """What a notebook checks against, less the written questions, which the master has."""
@@ -73,9 +74,19 @@ def load_key(course: Course, name: str) -> Key:
     with _blaming(path):
         names = runpy.run_path(str(path))
         tolerance = Tolerance(**names.get("TOLERANCE", {}))
-    described = [value for value in names.values() if isinstance(value, Exercise)]
-    exercises = {each.name: definition_of(each, tolerance) for each in described}
+    exercises = {one.name: one for one in _definitions(names, tolerance)}
     return Key(course, name, path, exercises, names.get("EQUIVALENT_MUTANTS", {}))
+
+
+def _definitions(names: Mapping[str, object], tolerance: Tolerance) -> Iterator[Definition]:
+    """A value or a choice that has several names, as in a loop, goes by the first."""
+    variables = []
+    for name, value in names.items():
+        if isinstance(value, Exercise):
+            yield definition_of(value, tolerance)
+        elif isinstance(value, Value | Choice) and value not in variables:
+            variables.append(value)
+            yield definition_of_variable(name, value, tolerance)
 
 
 def find_key(folder: Path, name: str) -> Key:

@@ -48,7 +48,7 @@ def _secret_lines(slot: Slot, key: Key, public: str) -> Iterator[str]:
 
 def _hidden_arrays(key: Key, name: str) -> list[str]:
     shown = _arrays(key.visible(name).to_json())
-    hidden = _arrays([[case.arguments, case.keywords] for case in key.hidden_cases(name)])
+    hidden = _arrays([[c.arguments, c.keywords, c.steps] for c in key.hidden_cases(name)])
     # Few distinct characters mean small integers, which recur.
     return [data for data in set(hidden) - set(shown) if len(set(data)) > 24]
 

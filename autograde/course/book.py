@@ -1,43 +1,103 @@
-"""The headings of the course's book, to which hints and feedback link."""
+"""The headings of the course's book, to which hints and feedback link.
 
+A target is written as "CHAPTER#ANCHOR", or as "CHAPTER" alone.
+"""
+
+import html
 import json
 import re
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import PurePosixPath
 
+import yaml
 from docutils.nodes import make_id
 
 from autograde.check.checks_file import Section
 from autograde.course.folder import Course
-from autograde.errors import CourseError
+
+_FENCED = re.compile(r"^(```+|~~~+|:::+).*?^\1[ \t]*$", flags=re.M | re.S)
+_HEADING = re.compile(r"^(?:\((?P<label>.+)\)=\s*\n)?#{1,6} +(?P<title>.+?)(?: +#+)? *$", re.M)
+_LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
 
 
-def has_section(course: Course, target: str) -> bool:
-    """Whether the book has `target`, which is written as "CHAPTER#ANCHOR"."""
-    chapter, _, anchor = target.partition("#")
-    return anchor in _headings(course.root / "chapters" / f"{chapter}.ipynb")
-
-
-def section(course: Course, target: str, book_url: str) -> Section:
-    """The section `target` of the book at `book_url`, or its chapter if the heading has gone."""
-    chapter, _, anchor = target.partition("#")
-    headings = _headings(course.root / "chapters" / f"{chapter}.ipynb")
-    if not headings:
-        raise CourseError(f"{target} is not in the book.")
-    title = headings[""]
-    if anchor and anchor in headings:
-        title += f": {headings[anchor]}"
+def section(course: Course, target: str, book_url: str) -> Section | None:
+    """The section `target` of the book at `book_url`. None if the book does not have it."""
+    chapter, anchor = _split(target)
+    headings = _headings(course, chapter)
+    if anchor not in headings:
+        return None
+    title = ": ".join(dict.fromkeys([headings[""], headings[anchor]]))
     url = f"{book_url.rstrip('/')}/chapters/{chapter}.html#{anchor}" if book_url else ""
     return Section(title, url)
 
 
-@cache
-def _headings(chapter: Path) -> dict[str, str]:
-    """Each heading by its anchor on the site. The chapter's title has the empty anchor."""
-    if not chapter.is_file():
+def lacks_heading(course: Course, target: str) -> bool:
+    """Whether the chapter is in the book, but has no such heading."""
+    chapter, anchor = _split(target)
+    headings = _headings(course, chapter)
+    return bool(headings) and anchor not in headings
+
+
+def _split(target: str) -> tuple[str, str]:
+    """An anchor may be spelt as the heading is, so "naïve-bayes" leads to "naive-bayes"."""
+    chapter, _, anchor = target.partition("#")
+    return chapter, make_id(anchor) or anchor
+
+
+def _headings(course: Course, chapter: str) -> dict[str, str]:
+    """Each heading by its anchor on the site. Empty if the chapter is not in the book."""
+    is_omitted = chapter in getattr(course.settings, "omit_chapters", [])
+    if not chapter or is_omitted or not _is_listed(course, chapter):
         return {}
-    cells = json.loads(chapter.read_bytes())["cells"]
-    text = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
-    titles = re.findall(r"^#{1,3} (.+)$", text, flags=re.M)
-    anchors = ["", *map(make_id, titles[1:])]
-    return dict(zip(anchors, titles, strict=False))
+    for suffix in (".ipynb", ".md"):
+        path = course.root / "chapters" / f"{chapter}{suffix}"
+        if path.is_file():
+            return _headings_in(path.read_text(encoding="utf-8", errors="replace"), suffix)
+    return {}
+
+
+@lru_cache(maxsize=64)
+def _headings_in(content: str, suffix: str) -> dict[str, str]:
+    """The chapter's title has the empty anchor too. Of two equal headings, the first counts."""
+    text = _markdown_of(content) if suffix == ".ipynb" else content
+    headings: dict[str, str] = {}
+    for found in _HEADING.finditer(_FENCED.sub("", text)):
+        title = html.unescape(_LINK.sub(r"\1", found["title"]))
+        for anchor in ("", make_id(title), make_id(found["label"] or "")):
+            headings.setdefault(anchor, title)
+    return headings
+
+
+def _markdown_of(notebook: str) -> str:
+    """Empty if it is damaged, which is for `course book` to report."""
+    try:
+        cells = json.loads(notebook)["cells"]
+        return "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+    except (ValueError, KeyError, TypeError):
+        return ""
+
+
+def _is_listed(course: Course, chapter: str) -> bool:
+    contents = course.root / "_toc.yml"
+    if not contents.is_file():
+        return True
+    page = PurePosixPath("/chapters", chapter)
+    return any(page.match(f"/{pattern}") for pattern in _pages(contents.read_bytes()))
+
+
+@lru_cache(maxsize=4)
+def _pages(contents: bytes) -> list[str]:
+    """The files and patterns in a table of contents, less suffixes. Empty if it is damaged."""
+    try:
+        return [re.sub(r"\.(ipynb|md)$", "", page) for page in _entries(yaml.safe_load(contents))]
+    except yaml.YAMLError:
+        return []
+
+
+def _entries(node: object) -> Iterator[str]:
+    if isinstance(node, dict):
+        yield from (str(node[key]) for key in ("root", "file", "glob") if key in node)
+        node = list(node.values())
+    for inner in node if isinstance(node, list) else ():
+        yield from _entries(inner)

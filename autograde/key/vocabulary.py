@@ -2,14 +2,16 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from autograde.errors import CourseError
-from autograde.key.definition import Definition, DrawnCase, Mistake, Tolerance
-from autograde.key.source import Function, encode_argument, renamed, text_of
+from autograde.key.definition import Definition, DrawnCase, Mistake, Tolerance, add_mistake
+from autograde.key.source import Function, encode_argument, head_and_body, renamed, text_of
+from autograde.key.steps import DrawnStep
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Function)
@@ -28,6 +30,9 @@ class Case:
     process. `measure(result, *arguments)` runs on the judge's side and returns what to compare, for
     results that are right in more than one way. Both ship in the student pack, so neither may
     contain a solution.
+
+    For a class, the arguments make the object, and `do`, `call` and `read` add what is then done
+    with it. Only the last of those may raise, and `measure` is applied to each result.
     """
 
     def __init__(
@@ -54,9 +59,36 @@ class Case:
             measure=encode_argument(measure),
         )
 
+    def do(self, method: str, /, *arguments: object, **keywords: object) -> Self:
+        """Call a method of the object, and ignore what it returns."""
+        return self._then(method, arguments, keywords, is_compared=False)
+
+    def call(self, method: str, /, *arguments: object, **keywords: object) -> Self:
+        """Call a method of the object, and compare what it returns."""
+        return self._then(method, arguments, keywords, is_compared=True)
+
+    def read(self, attribute: str) -> Self:
+        """Compare an attribute of the object."""
+        return self._then(attribute, None, {}, is_compared=True)
+
+    def _then(
+        self,
+        member: str,
+        arguments: Sequence[object] | None,
+        keywords: Mapping[str, object],
+        is_compared: bool,
+    ) -> Self:
+        if not isinstance(member, str) or not member.isidentifier():
+            raise CourseError(f"A step needs the name of a method or an attribute, not {member!r}.")
+        positional = None if arguments is None else tuple(map(encode_argument, arguments))
+        named = {name: encode_argument(value) for name, value in keywords.items()}
+        step = DrawnStep(member, positional, named, is_compared)
+        self._drawn = replace(self._drawn, steps=(*self._drawn.steps, step))
+        return self
+
 
 class Exercise:
-    """A function that the student writes. Make one with the `exercise` decorator."""
+    """A function or a class that the student writes. Make one with the `exercise` decorator."""
 
     def __init__(
         self,
@@ -72,6 +104,7 @@ class Exercise:
         self.section, self.transfer, self.forbidden = section, transfer, list(forbidden)
         self._returns = _shares(returns)
         self._parameters = list(inspect.signature(reference).parameters)
+        self._methods = _methods_of(reference) if isinstance(reference, type) else None
         self._text = text_of(reference)
         self._makers: list[Callable[[np.random.Generator], Iterable[Case]]] = []
         self._mistakes: dict[str, Mistake] = {}  # by hint
@@ -91,7 +124,7 @@ class Exercise:
 
         With partial credit, it costs the share `cost` of the exercise's points.
         """
-        head, colon, body = self._text.partition(":\n")
+        head, body = head_and_body(self._text)
         for old, new in edits.items():
             if body.count(old) != 1:
                 raise CourseError(
@@ -99,7 +132,7 @@ class Exercise:
                     "reference, but an edit must match exactly once."
                 )
             body = body.replace(old, new)
-        self._add_mistake(hint, head + colon + body, cost)
+        self._add_mistake(hint, head + body, cost)
 
     def mistake(self, hint: str, *, cost: float | None = None) -> Callable[[F], F]:
         """Decorate a known mistake that is written out in full."""
@@ -121,14 +154,20 @@ class Exercise:
         return function
 
     def _add_mistake(self, hint: str, text: str, cost: float | None) -> None:
-        if hint in self._mistakes:
-            raise CourseError(f"{self.name}: two mistakes share the hint {hint!r}.")
-        if cost is not None and not 0 < cost <= 1:
-            raise CourseError(f"{self.name}: a cost is a share of the points, above 0 and up to 1.")
-        self._mistakes[hint] = Mistake(renamed(text, self.name), cost)
+        add_mistake(self._mistakes, hint, Mistake(renamed(text, self.name), cost), self.name)
 
     def _draw(self, rng: np.random.Generator) -> list[DrawnCase]:
         return [case._drawn for maker in self._makers for case in maker(rng)]
+
+
+def _methods_of(kind: type) -> dict[str, tuple[str, ...]]:
+    """The parameters that a caller fills, by method. The constructor's are under ""."""
+    methods = {"": tuple(inspect.signature(kind).parameters)}
+    for name, method in inspect.getmembers(kind, callable):
+        if inspect.isfunction(method) or inspect.ismethod(method):
+            takes_self = inspect.isfunction(inspect.getattr_static(kind, name))
+            methods[name] = tuple(inspect.signature(method).parameters)[takes_self:]
+    return methods
 
 
 def _shares(returns: Sequence[str] | Mapping[str, float]) -> dict[str, float]:
@@ -144,12 +183,12 @@ def _shares(returns: Sequence[str] | Mapping[str, float]) -> dict[str, float]:
 def exercise(
     *,
     aspects: Mapping[str, float],
-    section: str,
+    section: str = "",
     transfer: bool = False,
     forbidden: Sequence[str] = (),
     returns: Sequence[str] | Mapping[str, float] = (),
 ) -> Callable[[Function], Exercise]:
-    """Decorate the reference solution, which has the name of the student's function.
+    """Decorate the reference solution, which has the name of the student's function or class.
 
     `aspects` gives the points of each aspect, with the one for ordinary inputs first. An aspect is
     earned when all its cases pass. `UNCHANGED` needs no cases: it is earned when no call alters an
@@ -157,7 +196,8 @@ def exercise(
     "08_logistic_regression#the-gradient". `forbidden` lists library functions that would do the
     exercise, each as its package followed by its last names: "scipy.expit", "lib.Gaussian.fit".
     `returns` names the results of a function that returns several, in order and as the prompt
-    does. They count equally, unless it maps each name to a weight.
+    does, or the methods and attributes of a class. They count equally, unless it maps each name to
+    a weight.
     """
     return lambda reference: Exercise(reference, aspects, section, transfer, forbidden, returns)
 
@@ -178,4 +218,5 @@ def definition_of(described: Exercise, tolerance: Tolerance) -> Definition:
         alternatives=tuple(described._alternatives),
         oracles=tuple(described._oracles),
         draw=described._draw,
+        methods=described._methods,
     )

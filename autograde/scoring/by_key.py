@@ -75,8 +75,11 @@ class ByKey:
         for statement in split(cell):
             if statement.error and statement.function == name and not hidden.score:
                 clue = f"Python cannot read this function: {statement.error}."
-                return replace(verdict, hints=[], clues=[clue], lines=unreadable_lines(cell))
+                lines = unreadable_lines(cell)
+                return replace(verdict, hints=[], clues=[clue], lines=lines, attempted=True)
         visible = judge(self._visible[name], transcript.visible[name])
+        if self._hidden[name].form:  # a variable, of which the visible verdict knows the form
+            return replace(verdict, problem=visible.problem or "That is not the right answer.")
         if hidden.is_borrowed and not visible.is_borrowed:
             return replace(verdict, problem=borrowing("a library's function"))
         if visible.passed and not hidden.hints:
@@ -105,7 +108,10 @@ def _scored_by(assignment: Assignment, name: str) -> list[object]:
     """All that the key says about one exercise's scores and hints."""
     key = assignment.key
     exercise = key.exercises[name]
-    cases = [vars(case) for case in (*key.hidden_cases(name), *key.visible_cases(name))]
+    drawn = (*key.hidden_cases(name), *key.visible_cases(name))
+    # What only a class or a variable has is left out of a function's, so stored results stand.
+    cases = [{k: v for k, v in vars(case).items() if k != "steps" or v} for case in drawn]
+    form = [vars(exercise.form)] if exercise.form else []
     mistakes = {hint: vars(mistake) for hint, mistake in exercise.mistakes.items()}
     described = [exercise.aspects, exercise.returns, exercise.forbidden, vars(exercise.tolerance)]
-    return [*described, exercise.reference, mistakes, cases]
+    return [*described, exercise.reference, mistakes, cases, *form]
