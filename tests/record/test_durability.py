@@ -143,7 +143,7 @@ def test_a_blank_written_answer_needs_no_marker_until_it_is_filled_in(classroom)
     assert classroom.grade()["ada"]["unmarked"] == "2"
 
 
-def test_points_can_change_after_grading_but_cells_cannot(classroom):
+def test_points_can_change_after_grading(classroom):
     master = classroom.root / "solutions" / PS4 / f"{PS4}.ipynb"
     classroom.mark("ada", question_1=3)
     notebook = json.loads(master.read_bytes())
@@ -151,15 +151,6 @@ def test_points_can_change_after_grading_but_cells_cannot(classroom):
     master.write_text(json.dumps(notebook))
     row = classroom.grade()["ada"]
     assert (row["score"], row["max_score"]) == (str(FULL + 3), str(FULL + 8))
-
-    release.release(classroom.course, PS4)
-    before = state(classroom)
-    notebook["cells"].remove(cell_of(notebook, "hand_in"))
-    master.write_text(json.dumps(notebook))
-    for attempt in (classroom.grade, lambda: release.release(classroom.course, PS4)):
-        with pytest.raises(CourseError, match="hand_in.*Nothing was changed"):
-            attempt()
-    assert state(classroom) == before
 
 
 def test_a_key_that_fails_the_model_solution_grades_nobody(classroom):

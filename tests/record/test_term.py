@@ -174,7 +174,7 @@ def test_a_failure_of_ours_leaves_one_unscored(small, monkeypatch, owner, name, 
     real = getattr(owner, name)
 
     def failing(*arguments):
-        if "unlucky" in repr(arguments[-2:]):
+        if "unlucky" in repr(arguments[1:2] or arguments):
             raise error
         return real(*arguments)
 

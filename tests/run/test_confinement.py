@@ -32,7 +32,7 @@ def mode(request):
 def run(mode, code):
     """What `code` prints, or why it failed or was stopped."""
     transcript = driver.run(
-        Job([Step("show", code, 0)], {}, {}, {}, LIMITS, Sandbox(mode, (str(ROOT),)))
+        Job([Step("show", code, 0)], {}, {}, LIMITS, Sandbox(mode, (str(ROOT),)))
     )
     return transcript.stopped.get(0) or transcript.errors.get(0) or printed(transcript)[0].strip()
 
