@@ -8,7 +8,7 @@ LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-ann
 	--custom-compile-command "make lock" --quiet
 
 .PHONY: all setup setup-dev test test-all test-slow test-sweeps test-book test-install \
-	lint docs benchmark lock
+	lint docs history benchmark lock
 # Each test target already uses every core.
 .NOTPARALLEL:
 
@@ -56,6 +56,10 @@ lint: $(DEV_READY)
 
 docs: $(READY)
 	$(BIN)/python -m autograde.reference > docs/commands.md
+
+# Needs a full clone.
+history: $(READY)
+	$(BIN)/python -m autograde.upstream.from_git
 
 benchmark: $(DEV_READY)
 	$(BIN)/python -m benchmarks.fits

@@ -58,6 +58,16 @@ def init(
 
 
 @app.command()
+def update(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+) -> None:
+    """Bring in the installed release's chapters and assignments, and keep all that you changed."""
+    from autograde.commands import update
+
+    update.update(_here(), dry_run)
+
+
+@app.command()
 def book(
     serve: Annotated[bool, typer.Option("--serve", help="Then serve it on this machine.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port for --serve.")] = 8000,

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from autograde import lms, pipeline
 from autograde.assignment.load import Assignment
-from autograde.commands.scaffold import installed_template
 from autograde.commands.terminal import progress, say, say_names, short, table, warn
 from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
@@ -24,6 +23,7 @@ from autograde.run import executors
 from autograde.run.job import Mode, Sandbox
 from autograde.scoring.by_key import ByKey
 from autograde.text import printable
+from autograde.upstream.source import installed_template
 from autograde.wording import counted, listed
 
 _TABLE_ROWS = 40

@@ -2,8 +2,6 @@
 
 import re
 import secrets
-import shutil
-from importlib import metadata
 from pathlib import Path
 
 import autograde
@@ -12,40 +10,23 @@ from autograde.commands.terminal import say, short
 from autograde.course import Course
 from autograde.course.settings import DEFAULT_SEED
 from autograde.errors import CourseError
+from autograde.upstream import receipt, source
+from autograde.upstream.digest import digest
 
-_PROJECT = "probability-to-classifiers"
-_CONTENTS = (
-    ".gitignore LICENSE _config.yml _toc.yml chapters course.toml docs nbgrader_config.py solutions"
-)
 _TEMPLATES = Path(autograde.__path__[0]) / "templates"
-
-
-def installed_template() -> list[Path]:
-    """The copy of the course that came with the package, if there is one."""
-    try:
-        listed = metadata.files(_PROJECT) or []
-    except metadata.PackageNotFoundError:
-        return []
-    return [Path(file.locate()).resolve().parent for file in listed if file.name == "_toc.yml"]
 
 
 def init(folder: Path) -> None:
     """Copy the book, the assignments and the settings into `folder`, with a seed of its own."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CourseError(f"{folder} already has something in it. Give a new or empty folder.")
-    places = [_TEMPLATES.parent.parent, *installed_template()]  # a checkout, or an installation
-    source = next((place for place in places if (place / "_toc.yml").is_file()), None)
-    if source is None:
-        raise CourseError("This installation lacks the course's files. Install the package again.")
-    folder.mkdir(parents=True, exist_ok=True)
-    litter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
-    for name in _CONTENTS.split():
-        if (source / name).is_dir():
-            shutil.copytree(source / name, folder / name, ignore=litter)
-        else:
-            shutil.copyfile(source / name, folder / name)
-    settings = (folder / "course.toml").read_text(encoding="utf-8")
+    template = source.template()
+    contents = source.contents(template)
+    for path, data in contents.items():
+        files.write(folder / path, data)
+    settings = (template / "course.toml").read_text(encoding="utf-8")
     files.write(folder / "course.toml", settings.replace(DEFAULT_SEED, secrets.token_hex(12)))
+    receipt.write(folder, {path: digest(path, data) for path, data in contents.items()})
     say(f"The course is in {folder}, with a secret seed of its own in course.toml. Next:")
     say(f"  cd {folder}\n  course demo\nThe manual starts at docs/teaching.md.")
 

@@ -1,0 +1,1 @@
+"""The files that a course folder takes from this project, and whether they were changed since."""
