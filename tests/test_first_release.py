@@ -121,7 +121,9 @@ def test_the_same_course_in_the_second_format(folder):
 
 
 def test_its_own_sphinx_extensions_build_the_site(folder):
-    command("book", cwd=folder)
+    for extension in folder.glob("chapters/_ext/*.py"):  # untouched, they would give way to today's
+        extension.write_text(extension.read_text("utf-8") + "# Edited.\n", "utf-8")
+    assert "your edit of an old extension" in command("book", cwd=folder).stdout
     site = folder / "_build" / "html"
     assert "The Brier score" in (site / "assignments" / "week1.html").read_text("utf-8")
     chapter = (site / "chapters" / "01_scores.html").read_text("utf-8")

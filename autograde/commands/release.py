@@ -23,7 +23,7 @@ def release(course: Course, name: str | None) -> None:
     files.write(target, pack({each: contents[each] for each in published}, course.root))
     say(f"Student pack: {short(target)}")
     if name and name not in published:
-        warn(f"{name} is not in the pack, because course.toml does not list it as published.")
+        warn(f"{name} is not in the pack, because course.toml does not publish it yet.")
 
 
 def _write(assignment: Assignment) -> dict[str, bytes]:

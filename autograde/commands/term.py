@@ -55,7 +55,7 @@ def totals(course: Course) -> None:
         for warning in grades.warnings:
             warn(f"{name}: {warning}")
     if rules.admission_percent is not None:
-        _say_admission(rows, [name for name in course.published() if name not in term])
+        _say_admission(rows, [name for name in course.planned() if name not in term])
     say(f"Totals: {short(totals_path(course))}")
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from autograde.course import settings
 from autograde.errors import CourseError
+from autograde.upstream import history
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Course:
         for table, names in tables.items():
             for name in names:
                 course.known(name, f"In course.toml, {table}: ")
+        for stem in policy.omit_chapters:
+            course._require_chapter(stem)
         return course
 
     @property
@@ -49,11 +53,36 @@ class Course:
         return [folder.name for folder in folders if (folder / f"{folder.name}.ipynb").is_file()]
 
     def published(self) -> list[str]:
-        """The assignments that students may see."""
+        """The assignments that students may see now."""
+        return [name for name in self.planned() if not self.is_held_back(name)]
+
+    def planned(self) -> list[str]:
+        """The assignments that students may see, now or once their release date has come."""
         chosen = self.settings.published
         if chosen == "all":
             return self.names()
         return sorted({self.known(name, "In course.toml, published: ") for name in chosen})
+
+    def is_held_back(self, name: str) -> bool:
+        """Whether the assignment's release date is still to come."""
+        dates = self.settings.deadlines.get(name)
+        if dates is None or dates.release is None:
+            return False
+        return self.settings.local(dates.release) > datetime.now(UTC)
+
+    def chapters(self) -> list[str]:
+        """The file stems of the pages in chapters/, and of those of ours that were deleted."""
+        paths = [*self.root.glob("chapters/*"), *(self.root / path for path in history.digests())]
+        pages = [path for path in paths if path.suffix in (".ipynb", ".md")]
+        return sorted({page.stem for page in pages if page.parent == self.root / "chapters"})
+
+    def _require_chapter(self, stem: str) -> None:
+        there = [chapter for chapter in self.chapters() if chapter != "index"]
+        if stem not in there:
+            raise CourseError(
+                f"In course.toml, omit_chapters: {stem} is not a chapter that can be left out. "
+                f"There are: {', '.join(there)}."
+            )
 
     def known(self, name: str, where: str = "") -> str:
         """`name`, if there is such an assignment."""

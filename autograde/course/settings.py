@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -52,11 +52,18 @@ class Late(_Table):
 
 
 class Deadline(_Table):
-    """When one assignment is due."""
+    """When one assignment comes out, and when it is due."""
 
-    due: datetime
+    release: datetime | None = None
+    due: datetime | None = None
     extensions: dict[str, datetime] = {}
     waived: list[str] = []
+
+    @model_validator(mode="after")
+    def _has_its_dates(self) -> Self:
+        if self.due is None and (self.extensions or self.waived or self.release is None):
+            raise ValueError("due is missing. Write it as in: due = 2027-01-15T23:59:00")
+        return self
 
 
 class Totals(_Table):
@@ -71,6 +78,9 @@ class Settings(_Table):
     """The whole file."""
 
     format: Literal[1] = 1
+    title: str | None = None
+    author: str | None = None
+    omit_chapters: list[str] = []
     seed: str | int = DEFAULT_SEED
     book_url: str = Field(default="", pattern=r"^(https?://\S+)?$")
     published: Literal["all"] | list[str] = "all"
@@ -91,6 +101,13 @@ class Settings(_Table):
             raise ValueError('write "all", or a list such as ["ps1_probability"].')
         return value
 
+    @field_validator("title", "author")
+    @classmethod
+    def _one_line(cls, text: str) -> str:
+        if not text.strip():
+            raise ValueError("it is empty. Leave the setting out to use the one in _config.yml.")
+        return " ".join(text.split())
+
     @field_validator("seed")
     @classmethod
     def _not_empty(cls, seed: str | int) -> str | int:
@@ -109,11 +126,21 @@ class Settings(_Table):
             ) from None
         return name
 
+    @model_validator(mode="after")
+    def _released_before_due(self) -> Self:
+        for name, dates in self.deadlines.items():
+            if dates.release and dates.due and self.local(dates.release) > self.local(dates.due):
+                raise ValueError(f"deadlines.{name} has its release after it is due.")
+        return self
+
+    def local(self, time: datetime) -> datetime:
+        """`time` in the course's time zone, in which it is read if it has no offset of its own."""
+        zone = ZoneInfo(self.timezone)
+        return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
+
     def instant(self, time: datetime) -> datetime:
         """`time` in UTC. Without an offset of its own, it is read in the course's time zone."""
-        if time.tzinfo is None:
-            time = time.replace(tzinfo=ZoneInfo(self.timezone))
-        return time.astimezone(UTC)
+        return (time if time.tzinfo else self.local(time)).astimezone(UTC)
 
 
 def load(path: Path) -> Settings:

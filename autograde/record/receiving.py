@@ -68,9 +68,9 @@ def store_sheet(record: Record, roster: Roster) -> list[str]:
             f"No row of {roster.sheet.path.name} fits a submission of {assignment.name}. Is it the "
             "sheet of the same assignment as the download?"
         )
-    has_deadline = assignment.name in assignment.course.settings.deadlines
+    dates = assignment.course.settings.deadlines.get(assignment.name)
     stated: dict[str, SheetTime] = {}
-    if has_deadline and roster.has_times:
+    if dates and dates.due and roster.has_times:
         stated, _ = sheet_times.by_student(record, roster, known)
     rosters.add(assignment.course, assignment.name, roster)
     return sheet_times.take_news(record, stated, roster)

@@ -55,7 +55,7 @@ def cluster(address: str, mode: Mode | None) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise CourseError('--scheduler needs Dask. Install it: pip install ".[cluster]"') from None
+        raise CourseError("--scheduler needs Dask. Install it: pip install distributed") from None
     try:
         dask = Client(address, timeout=15)
     except (OSError, ValueError) as error:

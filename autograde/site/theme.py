@@ -46,7 +46,7 @@ def depend_on_lib(app: Sphinx, doctree: nodes.document) -> None:
     if notebook.suffix != ".ipynb":
         return
     text = notebook.read_text(encoding="utf-8")
-    for path in Path(lib.__file__).parent.rglob("*.*"):
+    for path in [*Path(lib.__file__).parent.rglob("*.*"), *notebook.parent.glob("figures/*.js")]:
         if path.suffix != ".pyc" and (path.parent.name != "figures" or path.stem in text):
             app.env.note_dependency(str(path))
 
@@ -70,6 +70,7 @@ def mend_labels(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.setup_extension("autograde.site.own_course")
     app.connect("doctree-read", fold_solution_code)
     app.connect("doctree-read", keep_punctuation)
     app.connect("doctree-read", depend_on_lib)

@@ -1,6 +1,7 @@
 """Interactive figures: a script from `figures/`, the kit that runs it, and a still picture."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,10 @@ from lib.page._html import HERE, publish
 
 
 def interactive(name: str, *, caption: str, **data: object) -> None:
-    """Display the figure `figures/NAME.js`, which receives `data` as plain numbers and lists."""
+    """Display the figure `figures/NAME.js`, which receives `data` as plain numbers and lists.
+
+    A folder `figures` beside the notebook is searched before the library's own.
+    """
     program = script(name)
     payload = json.dumps(data, default=lambda value: np.asarray(value).tolist(), allow_nan=False)
     payload = payload.replace("<", "\\u003c")
@@ -28,7 +32,8 @@ def interactive(name: str, *, caption: str, **data: object) -> None:
 
 def script(name: str) -> str:
     """The kit, followed by the named figure."""
-    figures = {path.stem: path for path in sorted((HERE / "figures").glob("*.js"))}
+    paths = [*sorted(HERE.glob("figures/*.js")), *sorted(Path.cwd().glob("figures/*.js"))]
+    figures = {path.stem: path for path in paths}
     if name not in figures:
         raise ValueError(f"No figure is called {name!r}. There are: {', '.join(figures)}.")
     kit = [HERE / "kit" / f"{part}.js" for part in ("maths", "panel", "controls")]

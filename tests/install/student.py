@@ -31,7 +31,7 @@ def environment_with(folder, requirement):
     """Install into a new environment, at the locked versions, and give its folder of programs."""
     run(sys.executable, "-m", "venv", folder / "env", cwd=folder)
     scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
-    options = ["--no-compile", "--constraint", ROOT / "requirements.txt"]
+    options = ["--prefer-binary", "--no-compile", "--constraint", ROOT / "requirements.txt"]
     run(scripts / "python", "-m", "pip", "install", *options, requirement, cwd=folder)
     return scripts
 

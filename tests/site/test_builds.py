@@ -1,0 +1,117 @@
+"""Small books, built for real. They start from a folder of the first release."""
+
+import re
+import shutil
+import zipfile
+
+import pytest
+from bs4 import BeautifulSoup
+
+from autograde import files
+from autograde.site.pages import SCHEDULE, page_of
+from autograde.site.preview import preview
+from tests.site.samples import awkward_files, cell, notebook
+from tests.support import ROOT, command, course
+
+pytestmark = pytest.mark.sweep
+
+SETTINGS = """
+title = "R&D <One>"
+author = "Ada & <Bob>"
+omit_chapters = ["02_zebras"]
+[deadlines.week1]
+due = 2020-01-15T23:59:00
+[deadlines.week2]
+release = 2999-01-01T09:00:00
+"""
+
+
+@pytest.fixture
+def book(tmp_path):
+    leave = shutil.ignore_patterns("classroom", "01_scores.ipynb")
+    book = shutil.copytree(ROOT / "tests/formats/1/course", tmp_path / "book", ignore=leave)
+    files.write(book / "course.toml", "")
+    scores = notebook("# 1. Scores", "See [two](02_zebras.md#stripes).")
+    files.write(book / "chapters/01_scores.ipynb", scores)
+    files.write(book / "chapters/02_zebras.md", "# 2. Quagga\n\n## Stripes\n\nOkapi.")
+    list_in_toc(book, "chapters/02_zebras")
+    files.write(book / "chapters/index.md", "# From Probability to Classifiers\n")
+    return book
+
+
+def list_in_toc(book, page):
+    files.write(book / "_toc.yml", (book / "_toc.yml").read_text() + f"  - file: {page}\n")
+
+
+def page(book, name):
+    return BeautifulSoup((book / f"_build/html/{name}.html").read_bytes(), "html.parser")
+
+
+def traces(book, pattern):
+    found = [path for path in (book / "_build/html").rglob("*") if path.is_file()]
+    texts = {path.name: path.name + path.read_text("utf-8", "replace") for path in found}
+    return {name for name, text in texts.items() if re.search(pattern, text, re.I)}
+
+
+def test_the_settings_change_a_site_that_is_already_built(book):
+    course(book, "new", "ps7")
+    shutil.copy(ROOT / "chapters/08_logistic_regression.ipynb", book / "chapters")  # for its hint
+    command("book", cwd=book)
+    assert {"02_zebras.html", "searchindex.js"} <= traces(book, "quagga|okapi")
+    assert page(book, "assignments/ps7").select("article h2")
+    assert not (book / f"_build/html/{SCHEDULE}.html").exists()
+
+    files.write(book / "course.toml", SETTINGS)
+    files.write(book / "solutions/ps7_key.py", "(")
+    said = command("book", cwd=book).stdout
+    assert "ps7 is left off the site" in said and "week2 is held back until" in said
+    assert traces(book, "quagga|okapi|ps7\\.html|week2\\.html") == set()
+    [pack] = (book / "_build/html").rglob("*.zip")
+    assert "week2" not in " ".join(zipfile.ZipFile(pack).namelist())
+
+    front, first = page(book, "chapters/index"), page(book, "chapters/01_scores")
+    assert front.select_one("article h1").text == "R&D <One>#"
+    assert first.title.text.endswith("R&D <One>")
+    assert first.select_one(".logo__title").text == "R&D <One>"
+    assert first.select_one(".bd-sidenav__home-link").text.strip() == "R&D <One>"
+    assert first.select_one(".component-author").text.strip() == "By Ada & <Bob>"
+    assert first.select_one("article p").text == "See two." and not first.select("article p a")
+    assert [link["href"] for link in page(book, SCHEDULE).select("td a")] == ["../week1.html"]
+
+
+def test_a_chapter_can_be_taken_out_of_the_table_but_a_broken_link_stops_every_build(book):
+    files.write(book / "course.toml", "published = []")
+    shutil.copy(ROOT / "tests/formats/1/course/_toc.yml", book)
+    links = "[a](06_generative_discriminative.ipynb#x), {doc}`02_zebras`, [b](02_zebars.md)"
+    files.write(book / "chapters/index.md", f"# Home\n\n{links}")
+    for _ in range(2):
+        done = command("book", cwd=book, check=False)
+        [warning] = re.findall("WARNING: .*", done.stdout)
+        assert done.returncode and "02_zebars" in warning
+
+
+def test_no_markdown_of_an_assignment_breaks_the_build(book):
+    files.write(book / "course.toml", "published = []")
+    name = "Sheet #1 [draft] `ü`?"
+    path = page_of(name).replace("assignments/", "chapters/")  # where no build would remove it
+    text = preview(name, awkward_files()).replace("<student-pack", "</assignments/student-pack")
+    files.write(book / f"{path}.md", text)
+    list_in_toc(book, path)
+    command("book", cwd=book)
+    built = page(book, path)
+    assert [heading.text for heading in built.select("article h1")] == [f"{name}#"]
+    assert "\\newpage <b>" in built.article.text and built.select("script[src*=mathjax]")
+    assert "published = []" not in built.text
+
+
+def test_a_figure_of_ones_own_is_shown_and_followed(book):
+    files.write(book / "course.toml", "published = []")
+    code = "from lib import page\npage.interactive('own', caption='Mine.')"
+    sheet = notebook("# Own", cell("code", code, outputs=[], execution_count=None))
+    files.write(book / "chapters/03_own.ipynb", sheet)
+    list_in_toc(book, "chapters/03_own")
+    script = (ROOT / "lib/page/figures/bayes_areas.js").read_text("utf-8")
+    for version in ("// first draft", "// second draft"):
+        files.write(book / "chapters/figures/own.js", f"{version}\n{script}")
+        command("book", cwd=book)
+        assert traces(book, version) == {"03_own.html"}
