@@ -51,6 +51,9 @@ class Key:
             suite = self.exercises[exercise].suite(drawn, hints or credit)
         return replace(suite, partial_credit=credit)
 
+    def counts(self, exercise: str) -> bool:
+        return bool(self.exercises[exercise].points)
+
     def sections(self, book_url: str) -> dict[str, Section]:
         """The section that helps, for each exercise that has one in the book at `book_url`."""
         found = {

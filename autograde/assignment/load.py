@@ -43,6 +43,8 @@ def _check_exercise(name: str, notebook: Notebook, key: Key) -> None:
         problem = f"{name} needs an answer cell, one test and an entry in the key."
         raise BrokenMaster(notebook.path, problem)
     points, worth = tests[0].points, key.exercises[name].points
+    if points and not worth:
+        raise BrokenMaster(notebook.path, f"{name} has no points in the key, so give its test 0.")
     if points and points != worth:
         problem = (
             f"the test of {name} has {points:g} points, but its aspects in the key add up to "

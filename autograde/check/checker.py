@@ -32,6 +32,8 @@ class SuiteSource(Protocol):
 
     def hidden(self, exercise: str, *, hints: bool) -> Suite: ...
 
+    def counts(self, exercise: str) -> bool: ...
+
 
 @dataclass(frozen=True)
 class _Checked:
@@ -67,6 +69,8 @@ class Checker:
         """
         from IPython.utils.capture import capture_output  # the visible checks do without IPython
 
+        if not self._key.counts(exercise):
+            return 0.0
         suite = self._key.hidden(exercise, hints=False)
         namespace = sys._getframe(1).f_globals
         with capture_output():  # what the function prints would give away the hidden inputs

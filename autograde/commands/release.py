@@ -43,7 +43,7 @@ def release(course: Course, name: str | None) -> None:
     files.write(target, pack({n: contents[n] for n in published if contents[n]}, course.root))
     say(f"Student pack: {short(target)}")
     if name and name not in published:
-        warn(f"{name} is not in the pack, because course.toml does not have it published yet.")
+        warn(f"{name} is not in the pack, because course.toml does not publish it yet.")
     if refused and not name:
         raise CourseError(f"Not released, for the reasons above: {', '.join(refused)}.")
 

@@ -47,7 +47,7 @@ def _split(target: str) -> tuple[str, str]:
 
 def _headings(course: Course, chapter: str) -> dict[str, str]:
     """Each heading by its anchor on the site. Empty if the chapter is not in the book."""
-    is_omitted = chapter in getattr(course.settings, "omit_chapters", [])
+    is_omitted = chapter in course.settings.omit_chapters
     if not chapter or is_omitted or not _is_listed(course, chapter):
         return {}
     for suffix in (".ipynb", ".md"):

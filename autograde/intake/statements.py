@@ -101,7 +101,8 @@ def _parse_shortest(chunks: list[str]) -> tuple[list[Statement], int]:
         if not _UNFINISHED.search(errors[-1]):
             break
     named = re.search(r"^(?:def|class) (\w+)", chunks[0], flags=re.M)
-    return [Statement(chunks[0], errors[0], named[1] if named else "")], len(errors)
+    assigned = frozenset(re.findall(r"\A(\w+) *=", chunks[0]))
+    return [Statement(chunks[0], errors[0], named[1] if named else "", sets=assigned)], len(errors)
 
 
 def _parse_with_magics(text: str, sign_of_magic: re.Pattern[str]) -> list[Statement]:

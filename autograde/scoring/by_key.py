@@ -112,8 +112,8 @@ class ByKey:
         """On a wrong answer: the points of `hidden`, and words about the visible cases."""
         verdict = replace(hidden, problem="", example="", clues=[])
         for statement in split(cell):
-            if statement.error and statement.function == name and not hidden.score:
-                clue = f"Python cannot read this function: {statement.error}."
+            if statement.error and name in (statement.function, *statement.sets) and not hidden.score:
+                clue = f"Python cannot read this answer: {statement.error}."
                 lines = unreadable_lines(cell)
                 return replace(verdict, hints=[], clues=[clue], lines=lines, attempted=True)
         visible = judge(self._visible[name], transcript.outcomes[name])
