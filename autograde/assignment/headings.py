@@ -35,8 +35,11 @@ class Heading:
 
     @property
     def title(self) -> str:
-        words = _without_points(NUMBER.sub("", self.line))
-        return words or self.scored[0].name.replace("_", " ").capitalize()
+        return _without_points(NUMBER.sub("", self.line))
+
+    @property
+    def level(self) -> int:
+        return _level(self.line)
 
 
 def headings(cells: Sequence[Slot]) -> list[Heading]:

@@ -19,42 +19,48 @@ class Item:
     series: str
     number: int
     heading: str
-    worth: float  # without any bonus
+    scored: Sequence[Slot]
 
 
-def restated(text: str, scored: Sequence[Slot], items: Sequence[Item], has_experiment: bool) -> str:
-    """`scored` are the cells that remain, with their weights."""
-    text = _TOTALS.sub(lambda _: _totals(scored), text)
-    return _COUNT.sub("", _CORE.sub(lambda _: _core(items, has_experiment), text))
+def restated(text: str, kept: Sequence[Slot], items: Sequence[Item]) -> str:
+    """`kept` are the scored cells and the experiments that remain, with their weights."""
+    text = _TOTALS.sub(lambda _: _totals(kept), text)
+    return _COUNT.sub("", _CORE.sub(lambda _: _core(kept, items), text))
 
 
-def _totals(scored: Sequence[Slot]) -> str:
-    code = sum(slot.worth for slot in scored if slot.automatic and not slot.is_bonus)
-    written = sum(slot.worth for slot in scored if slot.manual and not slot.is_bonus)
-    bonus = sum(slot.worth for slot in scored if slot.is_bonus)
+def without_core(text: str) -> str:
+    """`text` without the paragraph that `restated` writes afresh."""
+    return _CORE.sub("", text)
+
+
+def points_and_bonus(slots: Sequence[Slot]) -> tuple[float, float]:
+    bonus = sum(slot.worth for slot in slots if slot.is_bonus)
+    return round(sum(slot.worth for slot in slots) - bonus, 6), bonus
+
+
+def _totals(kept: Sequence[Slot]) -> str:
+    code, _ = points_and_bonus([slot for slot in kept if slot.automatic])
+    total, bonus = points_and_bonus(kept)
     sentence = f"There are {code:g} points for code"
-    if written:
-        sentence += f" and {written:g} for written answers"
+    if total > code:
+        sentence += f" and {total - code:g} for written answers"
     return f"{sentence}, with {bonus:g} more as a bonus." if bonus else f"{sentence}."
 
 
-def _core(items: Sequence[Item], has_experiment: bool) -> str:
+def _core(kept: Sequence[Slot], items: Sequence[Item]) -> str:
     challenges = [item for item in items if "challenge" in item.heading]
     core = [item for item in items if item not in challenges]
-    sentences = []
-    if core and challenges:
-        worth, total = (sum(item.worth for item in group) for group in (core, items))
-        experiment = ", with the experiment" if has_experiment else ""
-        sentences += [
-            f"**The core** is {_named(core)}{experiment}.",
-            f"It is worth {worth:g} of the {total:g} points and takes {_time(core)}. Do it first.",
-            f"**The challenge** of {_named(challenges)} goes further, and takes another "
-            f"{_time(challenges).removeprefix('about ')} or so.",
-        ]
-    else:
-        sentences.append(f"The assignment takes {_time(items)}.")
-    sentences.append("Where there are folded steps of help, open one at a time when you are stuck.")
-    return "\n".join(sentences)
+    help_ = "Where there are folded steps of help, open one at a time when you are stuck."
+    if not core or not challenges:
+        return f"The assignment takes about {_time(items)}. {help_}"
+    worth, _ = points_and_bonus([slot for item in core for slot in item.scored])
+    experiment = ", with the experiment" if any(s.kind == "experiment" for s in kept) else ""
+    return (
+        f"**The core** is {_named(core)}{experiment}. It is worth {worth:g} of the "
+        f"{points_and_bonus(kept)[0]:g} points and takes about {_time(core)}. Do it first.\n"
+        f"For a **challenge**, go on to {_named(challenges)}, and allow about {_time(challenges)} "
+        f"more. {help_}"
+    )
 
 
 def _named(items: Sequence[Item]) -> str:
@@ -67,12 +73,4 @@ def _named(items: Sequence[Item]) -> str:
 
 def _time(items: Sequence[Item]) -> str:
     minutes = sum(int(m) for item in items for m in re.findall(r"(\d+) minutes", item.heading))
-    if minutes < 90:
-        return f"about {minutes} minutes"
-    return f"about {round(minutes / 30) / 2:g} hours"
-
-
-def core_paragraph(text: str) -> range:
-    """The place in `text` of the paragraph that `restated` writes afresh."""
-    found = _CORE.search(text)
-    return range(*found.span()) if found else range(0)
+    return f"{minutes} minutes" if minutes < 90 else f"{round(minutes / 30) / 2:g} hours"

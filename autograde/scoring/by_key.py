@@ -112,8 +112,13 @@ class ByKey:
         """On a wrong answer: the points of `hidden`, and words about the visible cases."""
         verdict = replace(hidden, problem="", example="", clues=[])
         for statement in split(cell):
-            if statement.error and name in (statement.function, *statement.sets) and not hidden.score:
-                clue = f"Python cannot read this answer: {statement.error}."
+            if (
+                statement.error
+                and name in (statement.function, *statement.sets)
+                and not hidden.score
+            ):
+                what = "function" if statement.function else "answer"
+                clue = f"Python cannot read this {what}: {statement.error}."
                 lines = unreadable_lines(cell)
                 return replace(verdict, hints=[], clues=[clue], lines=lines, attempted=True)
         visible = judge(self._visible[name], transcript.outcomes[name])

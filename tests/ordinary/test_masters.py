@@ -173,7 +173,10 @@ def test_keyed_exercises_and_ordinary_tests_share_a_notebook(tmp_path):
     own.run("new", "mixed")
     path = tmp_path / "solutions/mixed/mixed.ipynb"
     master = json.loads(path.read_text())
-    master["cells"][-1:-1] = [*CELLS[2:4], asserts("both", 1, "assert brier_score(1, 0) == 1")]
+    master["cells"][-1:-1] = [
+        *CELLS[2:4],
+        asserts("both", 1, "assert brier_score(np.ones(1), np.zeros(1)) == 1"),
+    ]
     path.write_text(json.dumps(master))
     assert "mixed is sound" in own.run("check", "mixed")
     released = own.released("mixed.ipynb", "mixed")

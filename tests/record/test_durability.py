@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from autograde import cli, files
 from autograde.authoring import simulate
-from autograde.commands import outputs, release
+from autograde.commands import outputs
 from autograde.errors import CourseError
 from autograde.record.gradebook import Gradebook
 from tests.support import (
