@@ -1,6 +1,8 @@
 """The `course` command. Each command imports what it needs, so that `--help` is quick."""
 
+import atexit
 import errno
+import gc
 import io
 import sys
 from pathlib import Path
@@ -245,6 +247,9 @@ def main() -> None:
     # jsonschema, which nbformat imports, spends over a second on this optional grammar. Notebooks
     # do not use the formats that it checks.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Most of what a command allocates is imported code, which the collector would search in vain.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # no name is a reason to fail
     try:

@@ -8,12 +8,14 @@ import contextlib
 import csv
 import random
 import shutil
+import statistics
 import subprocess
 import sysconfig
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import psutil
 import typer
@@ -22,24 +24,47 @@ from nbgrader.api import Gradebook
 from autograde.assignment.load import load_assignment
 from autograde.authoring import simulate
 from autograde.course import Course
+from benchmarks import weather
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
+_RUNS = 2
 
 
-def new_course(root: Path, name: str, students: range) -> Path:
+class Cohort(NamedTuple):
+    """A simulated class. Student number n makes `n % (most_mistakes + 1)` mistakes."""
+
+    assignment: str
+    size: int
+    most_mistakes: int
+
+
+COHORTS = {
+    "correct": Cohort("ps4_logistic", 60, 0),
+    "mixed": Cohort("ps4_logistic", 100, 4),
+    "ordinary": Cohort(weather.NAME, 60, 2),
+}
+
+
+def new_course(root: Path, cohort: Cohort, students: range) -> Path:
     """A course with the release made, and a distinct submission from each student."""
-    source = Course.at(Path.cwd())
-    shutil.copytree(source.solutions, root / "solutions")
+    source, name = Course.at(Path.cwd()), cohort.assignment
+    if name == weather.NAME:
+        weather.write_master(root / "solutions")
+    else:
+        shutil.copytree(source.solutions / name, root / "solutions" / name)
+        shutil.copy(source.solutions / f"{name}_key.py", root / "solutions")
     shutil.copy(source.root / "nbgrader_config.py", root)
     (root / "chapters").symlink_to(source.root / "chapters")
     subprocess.run([SCRIPTS / "course", "release", name], cwd=root, check=True, capture_output=True)
-    assignment = load_assignment(source, name)
-    master = assignment.master
+    assignment = load_assignment(Course.at(root), name)
+    write = (
+        weather.random_code if name == weather.NAME else partial(simulate.random_code, assignment)
+    )
     for number in students:
-        code = simulate.random_code(assignment, random.Random(number), mistakes=number % 5)
+        code = write(random.Random(number), number % (cohort.most_mistakes + 1))
         code = {exercise: f"{text}  # by student {number}" for exercise, text in code.items()}
-        notebook = simulate.hand_in_of(master, code, f"Simulated answer {number}.")
-        simulate.hand_in(root / "classroom" / "submitted", f"s{number:04}", name, notebook)
+        notebooks = simulate.hand_in_of(assignment.master, code, f"Simulated answer {number}.")
+        simulate.hand_in(root / "classroom" / "submitted", f"s{number:04}", name, notebooks)
     return root
 
 
@@ -75,34 +100,51 @@ def nbgrader_scores(name: str, *folders: Path) -> dict[str, float]:
     return scores
 
 
-def main(
-    name: str = "ps4_logistic",
-    size: int = 100,
-    large: Annotated[int, typer.Option(help="The size of a second class; 0 for none.")] = 1000,
-    peer: Annotated[bool, typer.Option(help="Also time nbgrader.")] = True,
-) -> None:
-    with tempfile.TemporaryDirectory() as temporary:
-        top = Path(temporary)
-        ours = {}
-        for count in filter(None, (size, large)):
-            folder = new_course(top / f"ours-{count}", name, range(count))
-            ours[count], megabytes = measure(["course", "grade", name], folder)
-            each = 1000 * ours[count] / count
-            print(f"ours, {count}: {ours[count]:.1f} s, {each:.0f} ms each, {megabytes:.0f} MB")
-        with (top / f"ours-{size}/classroom/grades/{name}.csv").open(encoding="utf-8") as file:
-            expected = {row["student"]: float(row["auto_score"]) for row in csv.DictReader(file)}
+def grade(cohort: Cohort, prepared: Path) -> tuple[float, dict[str, float]]:
+    """The seconds that `course grade` takes in a copy of the course, and the scores."""
+    folder = prepared.with_name("graded")
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(prepared, folder, symlinks=True)
+    seconds, megabytes = measure(["course", "grade", cohort.assignment], folder)
+    with (folder / f"classroom/grades/{cohort.assignment}.csv").open(encoding="utf-8") as file:
+        scores = {row["student"]: float(row["auto_score"]) for row in csv.DictReader(file)}
+    each = 1000 * seconds / len(scores)
+    print(f"  ours, {len(scores)}: {seconds:.1f} s, {each:.0f} ms each, {megabytes:.0f} MB")
+    return seconds, scores
 
-        # Two nbgrader processes each get half the class and a gradebook of their own.
-        for processes in (1, 2) if peer else ():
-            parts = [range(first, size, processes) for first in range(processes)]
-            folders = [new_course(top / f"{processes}-{p.start}", name, p) for p in parts]
-            seconds, _ = measure(["nbgrader", "autograde", name], *folders)
-            if nbgrader_scores(name, *folders) != expected:
-                raise RuntimeError("nbgrader's scores differ from ours.")
-            ratio = seconds / ours[size]
-            print(
-                f"nbgrader × {processes}, {size}: {seconds:.1f} s, {ratio:.1f} × ours, same scores"
-            )
+
+def compare(cohort: Cohort, top: Path, processes: int) -> None:
+    """Ours runs before and after nbgrader, since a machine's speed wanders. The median counts.
+
+    Several nbgrader processes each get a part of the class and a gradebook of their own.
+    """
+    prepared = new_course(top / "prepared", cohort, range(cohort.size))
+    parts = [range(first, cohort.size, processes) for first in range(processes)]
+    folders = [new_course(top / f"theirs-{part.start}", cohort, part) for part in parts]
+    runs = [grade(cohort, prepared) for _ in range(_RUNS)]
+    theirs, _ = measure(["nbgrader", "autograde", cohort.assignment], *folders)
+    runs += [grade(cohort, prepared) for _ in range(_RUNS)]
+    if any(scores != nbgrader_scores(cohort.assignment, *folders) for _, scores in runs):
+        raise RuntimeError("nbgrader's scores differ from ours.")
+    ours = statistics.median(seconds for seconds, _ in runs)
+    print(f"  nbgrader: {theirs:.1f} s, {theirs / ours:.1f} × our {ours:.1f} s, same scores")
+
+
+def main(
+    only: Annotated[str, typer.Option(help=f"One of {', '.join(COHORTS)} and large.")] = "",
+    large: Annotated[int, typer.Option(help="The size of a large class; 0 for none.")] = 1000,
+    processes: Annotated[int, typer.Option(help="Of nbgrader, side by side.")] = 1,
+) -> None:
+    for label, cohort in COHORTS.items():
+        if only in ("", label):
+            print(f"The {label} class:")
+            with tempfile.TemporaryDirectory() as folder:
+                compare(cohort, Path(folder), processes)
+    if large and only in ("", "large"):
+        print("The mixed class, larger:")
+        with tempfile.TemporaryDirectory() as folder:
+            mixed = COHORTS["mixed"]
+            grade(mixed, new_course(Path(folder, "prepared"), mixed, range(large)))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde.check.checks_file import Section, VisibleChecks
-from autograde.check.suite import Suite
+from autograde.check.suite import Call, Suite
 from autograde.course import Course, book
 from autograde.errors import CourseError
 from autograde.key.definition import Definition, DrawnCase, Tolerance
@@ -38,6 +38,11 @@ class Key:
         seed = self.course.settings.seed if seed is None else seed
         with _blaming(self.path):
             return self.exercises[exercise].cases(f"hidden/{self.name}/{seed}", HIDDEN_DRAWS)
+
+    def hidden_calls(self, exercise: str) -> list[Call]:
+        drawn = self.hidden_cases(exercise)
+        with _blaming(self.path):
+            return self.exercises[exercise].calls(drawn)
 
     def visible(self, exercise: str) -> Suite:
         drawn = self.visible_cases(exercise)

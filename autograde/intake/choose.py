@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from autograde.assignment.master import Master, Notebook
 from autograde.errors import OtherAssignment, Unreadable
@@ -27,7 +28,10 @@ class _Candidate:
     notebook: Notebook  # of the master
     cells: list[Cell]
     notes: list[Note]
-    answered: int  # how many exercises have an answer
+
+    @cached_property
+    def answered(self) -> int:
+        return _answered(self.notebook, self.cells)
 
     @property
     def sources(self) -> list[str]:
@@ -58,7 +62,8 @@ def choose(
     cells, notes, chosen = [], [], []
     for notebook in master.notebooks:
         if copies := [candidate for candidate in candidates if candidate.notebook is notebook]:
-            best = max(copies, key=_rank)  # of a merge conflict's equal sides, the first
+            # Of a merge conflict's equal sides, this takes the first.
+            best = max(copies, key=_rank) if len(copies) > 1 else copies[0]
             notes += _notes_on_choice(best, copies)
             own = [pictures.with_side_files(cell, best.file, files) for cell in best.cells]
             cells += [replace(cell, notebook=notebook.name) for cell in own]
@@ -75,9 +80,10 @@ def _candidates(
     master = recogniser.master
     possible = [f for f in files if _may_be_notebook(f) and f.path not in master.side_files]
     candidates, refusals = _read_all(recogniser, possible, limit_mb)
-    takes_scripts = not any(notebook.is_ordinary for notebook in master.notebooks)
-    if takes_scripts and not any(candidate.answered for candidate in candidates):
-        exports, refused_exports = _read_all(recogniser, list(filter(_is_script, files)), limit_mb)
+    is_keyed = not any(notebook.is_ordinary for notebook in master.notebooks)
+    scripts = [file for file in files if is_keyed and _is_script(file)]
+    if scripts and not any(candidate.answered for candidate in candidates):
+        exports, refused_exports = _read_all(recogniser, scripts, limit_mb)
         candidates += exports
         refusals += refused_exports
     if not candidates and refusals:
@@ -111,7 +117,7 @@ def _read(recogniser: Recogniser, file: File, limit_mb: int) -> list[_Candidate]
     else:
         versions, notes = reading.read_notebook(file.read())
     notebook = recogniser.notebook_of(file.name, [cell for cells in versions for cell in cells])
-    return [_Candidate(file, notebook, v, notes, _answered(notebook, v)) for v in versions]
+    return [_Candidate(file, notebook, cells, notes) for cells in versions]
 
 
 def _rank(candidate: _Candidate) -> tuple[object, ...]:

@@ -3,8 +3,8 @@
 import ast
 import re
 import warnings
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -30,11 +30,45 @@ class Statement:
     code: str
     error: str = ""
     function: str = ""  # the name of the function or class that it defines
-    blank: bool = False  # that function, or each of the methods, only raises NotImplementedError
-    sets: frozenset[str] = frozenset()  # the other names that it assigns or imports
-    binds: frozenset[str] = frozenset()  # the names that it may set or alter
-    needs: frozenset[str] = frozenset()
-    declares: bool = False  # it is an import, or holds a definition
+    node: ast.stmt | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def blank(self) -> bool:
+        """Whether that function, or each of the methods, only raises NotImplementedError."""
+        return bool(self.function and self.node and _is_blank(self.node))
+
+    @cached_property
+    def sets(self) -> frozenset[str]:
+        """The variables that it assigns or imports."""
+        if self.error:
+            return frozenset(re.findall(r"\A(\w+) *=", self.code))
+        aliases = [node for node in self._top_level if isinstance(node, ast.alias)]
+        imported = [alias.asname or alias.name.partition(".")[0] for alias in aliases]
+        return frozenset([*imported, *(n.id for n in self._targets if isinstance(n, ast.Name))])
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        """The names that it may define, assign or alter."""
+        names = [name for target in self._targets for name in _names(target)]
+        return frozenset([self.function] if self.function and self.node else names)
+
+    @cached_property
+    def needs(self) -> frozenset[str]:
+        return _names(self.node) if self.node else frozenset()
+
+    @cached_property
+    def declares(self) -> bool:
+        """Whether it is an import, or holds a definition."""
+        return any(isinstance(node, _DECLARATIONS) for node in (self.node, *self._top_level))
+
+    @property
+    def _top_level(self) -> list[ast.AST]:
+        """Its nodes, unless it is a definition, whose names are its own."""
+        return list(ast.walk(self.node)) if self.node and not self.function else []
+
+    @property
+    def _targets(self) -> list[ast.AST]:
+        return [n for n in self._top_level if isinstance(getattr(n, "ctx", None), ast.Store)]
 
 
 class _NotPython(Exception):
@@ -101,8 +135,7 @@ def _parse_shortest(chunks: list[str]) -> tuple[list[Statement], int]:
         if not _UNFINISHED.search(errors[-1]):
             break
     named = re.search(r"^(?:def|class) (\w+)", chunks[0], flags=re.M)
-    assigned = frozenset(re.findall(r"\A(\w+) *=", chunks[0]))
-    return [Statement(chunks[0], errors[0], named[1] if named else "", sets=assigned)], len(errors)
+    return [Statement(chunks[0], errors[0], named[1] if named else "")], len(errors)
 
 
 def _parse_with_magics(text: str, sign_of_magic: re.Pattern[str]) -> list[Statement]:
@@ -154,25 +187,8 @@ def _code(node: ast.stmt, lines: list[bytes]) -> str:
 
 
 def _statement(node: ast.stmt, code: str) -> Statement:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return Statement(
-            code,
-            function=node.name,
-            blank=_is_blank(node),
-            binds=frozenset([node.name]),
-            needs=_names(node),
-            declares=True,
-        )
-    inner = list(ast.walk(node))
-    targets = [n for n in inner if isinstance(getattr(n, "ctx", None), ast.Store)]
-    imported = [n.asname or n.name.partition(".")[0] for n in inner if isinstance(n, ast.alias)]
-    return Statement(
-        code,
-        sets=frozenset([*(n.id for n in targets if isinstance(n, ast.Name)), *imported]),
-        binds=frozenset(name for target in targets for name in _names(target)),
-        needs=_names(node),
-        declares=any(isinstance(n, _DECLARATIONS) for n in inner),
-    )
+    is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
+    return Statement(code, function=getattr(node, "name", "") if is_definition else "", node=node)
 
 
 def _names(node: ast.AST) -> frozenset[str]:

@@ -91,7 +91,7 @@ class Definition:
 
     def suite(self, drawn: Sequence[DrawnCase], hints: bool = True) -> Suite:
         """Run the reference on the cases and, for `hints`, each known mistake."""
-        calls, known = list(map(self._call, drawn)), self.mistakes if hints else {}
+        calls, known = self.calls(drawn), self.mistakes if hints else {}
         right = attempt(self.reference, self.name, calls)
         wrong = {hint: attempt(one.source, self.name, calls) for hint, one in known.items()}
         cases = tuple(map(self._recorded, drawn, calls, _measured(drawn, calls, right)))
@@ -109,6 +109,9 @@ class Definition:
             form=self.form,
             format=_oldest_format(cases, [*right, *chain(*wrong.values())]),
         )
+
+    def calls(self, drawn: Sequence[DrawnCase]) -> list[Call]:
+        return list(map(self._call, drawn))
 
     def visible_suite(self, drawn: Sequence[DrawnCase]) -> Suite:
         """As `suite`, but of a variable it holds the form alone."""

@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from autograde.lms.origin import Person
 from autograde.lms.people import fold
 from autograde.lms.registry import system_named
@@ -89,7 +87,7 @@ def link(appearances: Sequence[Appearance], same: Sequence[Sequence[str]] = ()) 
     Each list in `same` has ids or emails that the instructor knows to be one person's.
     """
     shared_logins, namesakes = _shared_logins(appearances), _namesakes(appearances)
-    groups = DisjointSet(range(len(appearances)))
+    groups = {index: {index} for index in range(len(appearances))}
     first_with: dict[str, int] = {}
     for index, one in enumerate(appearances):
         links = {f"login {login}" for login in one.logins - shared_logins}
@@ -99,8 +97,10 @@ def link(appearances: Sequence[Appearance], same: Sequence[Sequence[str]] = ()) 
         own = {"" if one.in_team else one.student.casefold(), one.lasting_id, *one.logins} - {""}
         links |= {f"same {i}" for i, ids in enumerate(same) if own & {x.casefold() for x in ids}}
         for text in links:
-            groups.merge(index, first_with.setdefault(text, index))
-    people = (_identity([appearances[i] for i in sorted(g)], namesakes) for g in groups.subsets())
+            joined = groups[index] | groups[first_with.setdefault(text, index)]
+            groups.update(dict.fromkeys(joined, joined))
+    distinct = {min(group): sorted(group) for group in groups.values()}.values()
+    people = (_identity([appearances[i] for i in group], namesakes) for group in distinct)
     return _with_doubts(sorted(people, key=lambda identity: identity.key))
 
 

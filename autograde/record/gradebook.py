@@ -121,12 +121,12 @@ class Gradebook:
         return {cell: entry.as_mark() for cell, entry in self._entries(student).items()}
 
     def enrol(self, student: str, origin: Origin) -> None:
+        """Like `show`, this leaves it to the caller to commit."""
         student = gradebook_id(student)
         if not self.db.scalar(select(api.Student.id).filter_by(id=student)):
             passing = None if lms.has_lasting_id(origin) else _PASSING
             row = {"id": student, "last_name": origin.name or None, "lms_user_id": passing}
             self._insert(api.Student, row)
-            self.db.commit()
 
     def show(self, student: str, cells: Mapping[str, Seen], time: datetime | None) -> None:
         """Enter what the marker now sees. A mark that was given to something else is flagged."""
@@ -143,7 +143,6 @@ class Gradebook:
                 self._change(entry, cells[cell])
         if (stored and stored.timestamp) != time:
             self._update(api.SubmittedAssignment, mine, timestamp=time)
-        self.db.commit()
 
     def adopt(self, student: str, cells: Mapping[str, Seen]) -> None:
         """Name the answers behind the grades that were entered before answers were recorded."""

@@ -149,6 +149,7 @@ class Record:
             self.gradebook.enrol(result.student, result.origin)
         if run := self.current_run(result):
             self.gradebook.show(result.student, self._seen(run), self._collected_at(result))
+        self.gradebook.db.commit()
 
     def _seen(self, run: Run) -> dict[str, Seen]:
         return {

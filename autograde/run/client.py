@@ -25,6 +25,8 @@ from autograde.run.meter import Family, Meter
 
 _START_SECONDS = 120
 _PASSED_ON = ("HOME", "PATH", "TMPDIR", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "OPENBLAS_CORETYPE")
+# The collector waits until the libraries are loaded, since it would search them in vain.
+_SERVE = "import gc; gc.disable(); from autograde.run import server; server.main()"
 _lock = threading.Lock()
 
 PROTECTIONS: dict[Mode, str] = {
@@ -54,10 +56,12 @@ def _server() -> _Server:
     environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PYTHONUTF8"), "1")
     environment |= {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+    # Memory that is given back to the system after each array is slow to get again.
+    environment |= dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**25))
     environment["PYTHONPATH"] = str(Path(autograde.__path__[0]).parent)
     with theirs:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "autograde.run.server", str(theirs.fileno())],
+            [sys.executable, "-P", "-c", _SERVE, str(theirs.fileno())],
             env=environment,
             cwd="/",
             stdin=subprocess.DEVNULL,

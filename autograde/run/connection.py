@@ -1,6 +1,6 @@
 """One step at a time: send a request to a student's process, and watch it until it replies."""
 
-import secrets
+import os
 import signal
 import socket
 from dataclasses import replace
@@ -31,7 +31,7 @@ class Connection:
 
     def ask(self, request: Request, seconds: float) -> Reply:
         """The reply, unless the request uses more than `seconds`, as the meter counts them."""
-        request = replace(request, token=secrets.token_hex(16))
+        request = replace(request, token=os.urandom(16).hex())
         self._meter.start_step()
         with DefaultSelector() as selector:
             selector.register(self._channel, EVENT_READ | EVENT_WRITE)

@@ -26,8 +26,7 @@ def _attempt(job: Job) -> Transcript:
         stopped=dict(after.stopped), hurried=after.hurried, seconds=after.seconds
     )
     _Runner(job, transcript).finish()
-    if job.examines:
-        transcript.findings = findings(job, transcript)
+    transcript.findings = findings(job, transcript)
     return transcript
 
 
@@ -100,8 +99,7 @@ class _Runner:
     def _ask(self, process: Connection, step: Step) -> Reply:
         limits = self.job.limits
         calls = tuple(self.job.calls[step.text]) if step.kind == "probe" else ()
-        suite = self.job.visible_suites.get(step.text) if calls else None
-        request = Request(step.kind, step.text, calls, suite.forbidden if suite else ())
+        request = Request(step.kind, step.text, calls, self.job.forbidden.get(step.text, ()))
         try:
             reply = process.ask(request, limits.seconds_per_step)
         finally:

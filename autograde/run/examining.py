@@ -46,8 +46,8 @@ def _ask(
 def _requests(job: Job, transcript: Transcript) -> dict[str, Request]:
     """One for each exercise whose answer is wrong on the visible cases."""
     requests = {}
-    for name, outcomes in transcript.outcomes.items():
-        suite = job.visible_suites[name]
+    for name, suite in job.examined.items():
+        outcomes = transcript.outcomes[name]
         if (verdict := judge(suite, outcomes)).is_mistaken:
             aim = aim_for(verdict, outcomes)
             requests[name] = Request("examine", suite=replace(suite, mistakes=()), aim=aim)

@@ -1,9 +1,9 @@
 """Where jobs run: on this machine, or on a Dask cluster."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -15,26 +15,27 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-@dataclass(frozen=True)
 class Executor:
-    width: int  # how many submissions are under way at a time
-    protections: str
-    dask: Any = None  # a cluster's executor
+    def __init__(self, width: int, protections: str, dask: Any = None) -> None:
+        """It runs `width` jobs at a time, through a cluster's executor `dask` or else here."""
+        self.width, self.protections, self._dask = width, protections, dask
+        self._places = threading.Semaphore(width)
 
     def call(self, driver: Callable[[T], R], job: T) -> R:
         """Have a driver run its job, and wait for it."""
-        return self.dask.submit(driver, job).result() if self.dask else driver(job)
+        with self._places:
+            return self._dask.submit(driver, job).result() if self._dask else driver(job)
 
     def each(self, task: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, Future[R]]]:
         """Each item with its finished task. Items are drawn only as there is room.
 
         A task's failure is raised by its future's `result()`, and the other tasks go on.
         """
-        waiting, pool = iter(items), ThreadPoolExecutor(self.width)
+        waiting, pool = iter(items), ThreadPoolExecutor(self.width + 1)  # so that a job is ready
         running: dict[Future[R], T] = {}
         try:
             while True:
-                for item in islice(waiting, 2 * self.width - len(running)):
+                for item in islice(waiting, 2 * self.width + 2 - len(running)):
                     running[pool.submit(task, item)] = item
                 if not running:
                     return

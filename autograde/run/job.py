@@ -60,10 +60,10 @@ class Job:
     files: dict[str, str]  # for the scratch folder, in base64
     limits: Limits
     sandbox: Sandbox
-    # By exercise, as the student pack has them.
-    visible_suites: dict[str, Suite] = field(default_factory=dict)
+    forbidden: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by exercise
     shows: bool = True  # whether to take the steps of that kind
-    examines: bool = False  # the calls are the visible ones, and wrong answers are to be examined
+    # By exercise: the visible suite that its calls are from, if a wrong answer is to be examined.
+    examined: dict[str, Suite] = field(default_factory=dict)
     after: Transcript = field(default_factory=Transcript)  # an earlier pass: what it used is gone
 
 

@@ -8,6 +8,7 @@ import socket
 import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -24,6 +25,7 @@ _MAX_IMAGE_BYTES = 2**21
 _MAX_TEXT = 400
 _MAX_SENTENCE = 1000
 _MAX_NAMES = 20
+_MAX_REMEMBERED = 100_000
 _NUMBER = struct.Struct("i")
 
 
@@ -77,7 +79,8 @@ class Reply:
     token: str = ""
 
     def to_line(self) -> bytes:
-        return _line(vars(self) | {"outcomes": [outcome.to_json() for outcome in self.outcomes]})
+        outcomes = json.dumps([outcome.to_json() for outcome in self.outcomes])
+        return _line(vars(self) | {"outcomes": outcomes})
 
     @classmethod
     def from_line(cls, line: bytes, longest_text: int = 0) -> Reply:
@@ -88,7 +91,7 @@ class Reply:
         data = json.loads(line)
         return cls(
             error=_short(data["error"]),
-            outcomes=tuple(map(_outcome, data["outcomes"])),
+            outcomes=_outcomes(data["outcomes"]),
             output=_output(data["output"], longest_text),
             finding=_finding(Finding.from_json(data["finding"])),
             cell=_cell(data["cell"], longest_text),
@@ -112,6 +115,17 @@ def receive_number(lifeline: socket.socket) -> int | None:
 
 def _line(data: Mapping[str, Any]) -> bytes:
     return json.dumps(data, default=vars).encode() + b"\n"
+
+
+def _outcomes(text: str) -> tuple[Outcome, ...]:
+    """A class has few distinct results for one exercise, so the short ones are remembered."""
+    read = _read_outcomes if len(text) < _MAX_REMEMBERED else _read_outcomes.__wrapped__
+    return read(text)
+
+
+@lru_cache(maxsize=128)
+def _read_outcomes(text: str) -> tuple[Outcome, ...]:
+    return tuple(map(_outcome, json.loads(text)))
 
 
 def _outcome(data: Mapping[str, Any]) -> Outcome:

@@ -25,7 +25,7 @@ class Family:
         self._head = psutil.Process(pid)
         self._members = [self._head]
         self._own_seconds: dict[psutil.Process, float] = {}
-        self._cpu_seconds = 0.0
+        self.cpu_seconds = 0.0  # as last measured
 
     def find_members(self) -> None:
         """This reads the machine's whole process table, so it is too slow for every step."""
@@ -45,8 +45,8 @@ class Family:
                 own = self._own_seconds[member] = times.user + times.system
                 with_ended_children += own + times.children_user + times.children_system
         as_last_read = sum(self._own_seconds.values())
-        self._cpu_seconds = max(self._cpu_seconds, with_ended_children, as_last_read)
-        return self._cpu_seconds
+        self.cpu_seconds = max(self.cpu_seconds, with_ended_children, as_last_read)
+        return self.cpu_seconds
 
     def is_asleep(self, cpu_share: float) -> bool:
         """Whether every living thread waits of its own accord. `cpu_share` is the recent use."""
@@ -73,12 +73,14 @@ class Meter:
 
     def __init__(self, family: Family) -> None:
         self._family = family
+        family.measure_cpu()
         self._sampled_at = time.monotonic()
         self._cpu_at_sample = self._cpu_at_start = self._seconds_asleep = 0.0
         self.clock = 0.0  # the seconds for which the step has been watched
 
     def start_step(self) -> None:
-        self._cpu_at_start = self._family.measure_cpu()
+        """What was used since the last step was measured counts for this one."""
+        self._cpu_at_start = self._family.cpu_seconds
         self._seconds_asleep = self.clock = 0.0
 
     def measure(self) -> float:

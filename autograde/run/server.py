@@ -45,6 +45,7 @@ def _serve(control: socket.socket, shell: Shell) -> None:
         if setup.libraries != loaded:
             preload(loaded := setup.libraries)
             gc.freeze()  # or the collector would make every fork copy these pages
+            gc.enable()
         paths = confine.readable(setup.secrets)
         with socket.socket(fileno=handles[0]) as channel, socket.socket(fileno=handles[1]) as line:
             _fork(channel, control, partial(_warden, setup, paths, channel, line, shell))
@@ -122,7 +123,3 @@ def _too_full(scratch: str, limits: Limits) -> bool:
             if count > 4096 or used > limits.disk_mb * 2**20:
                 return True
     return False
-
-
-if __name__ == "__main__":
-    main()

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from traitlets.config import Config
 
 import lib
@@ -95,7 +96,8 @@ def open_figures() -> tuple[str, ...]:
     for number in plt.get_fignums()[-MAX_IMAGES:]:
         with contextlib.suppress(Exception):
             figure, buffer = plt.figure(number), io.BytesIO()
-            figure.savefig(buffer, format="png", dpi=100, pil_kwargs={"compress_level": 2})
+            figure.set_dpi(100)  # savefig would draw it twice
+            FigureCanvasAgg(figure).print_png(buffer, pil_kwargs={"compress_level": 2})
             images.append(base64.b64encode(buffer.getvalue()).decode())
     plt.close("all")
     return tuple(images)

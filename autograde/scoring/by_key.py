@@ -3,7 +3,8 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from autograde.assignment.load import Assignment
@@ -11,7 +12,7 @@ from autograde.assignment.master import Notebook
 from autograde.assignment.slots import Slot
 from autograde.check.examine import Finding
 from autograde.check.judge import borrowing, judge
-from autograde.check.suite import Suite
+from autograde.check.suite import Call, Outcome, Suite
 from autograde.check.verdict import Verdict
 from autograde.errors import CourseError
 from autograde.intake.statements import split
@@ -24,6 +25,7 @@ from autograde.scoring.notes import run_notes
 from autograde.scoring.plan import plan
 from autograde.scoring.scheme import Findings, Machine
 
+_MOST_REMEMBERED = 8  # for each exercise
 _REUSED = "This is the model solution's output, since the student's answers give the same results."
 
 
@@ -38,6 +40,7 @@ class ByKey:
     assignment: Assignment
     notebook: Notebook
     _experiment: ModelExperiment | None = None
+    _right: dict[str, list[tuple[list[Outcome], Verdict]]] = field(default_factory=dict)
 
     def facts(self) -> list[object]:
         slots = [slot for slot in self.notebook.slots if slot.cell_type == "code" or slot.manual]
@@ -50,7 +53,10 @@ class ByKey:
 
     def try_model(self, model: Repaired, files: Mapping[str, str], machine: Machine) -> list[str]:
         job = replace(self._job(model, files, machine), shows=not self.notebook.is_ordinary)
-        hidden = machine.executor.call(driver.run, job)
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(machine.executor.call, driver.run, job)
+            self._hidden, self._visible  # noqa: B018 (made meanwhile, and before threads need them)
+        hidden = running.result()
         self._experiment = ModelExperiment.of(model, job, hidden)
         if not all(verdict.passed for verdict in self._judged(hidden).values()):
             verdicts = self.score(model, files, machine).verdicts
@@ -73,8 +79,9 @@ class ByKey:
             reused = dict(zip(shows, self._experiment.outputs, strict=True))
         must_show = bool(shows) and not reused and not self.notebook.is_ordinary
         if wrong or must_show or hidden.errors:
-            calls = {name: self._visible[name].calls for name in wrong}
-            second = replace(job, calls=calls, shows=must_show, examines=True, after=hidden)
+            suites = {name: self._visible[name] for name in wrong}
+            calls = {name: suite.calls for name, suite in suites.items()}
+            second = replace(job, calls=calls, shows=must_show, examined=suites, after=hidden)
             shown = machine.executor.call(driver.run, second)
         for name in wrong:
             verdicts[name] = self._verdict(name, verdicts[name], repaired.code[name], shown)
@@ -89,16 +96,30 @@ class ByKey:
     def _job(self, repaired: Repaired, files: Mapping[str, str], machine: Machine) -> Job:
         return Job(
             steps=plan(self.notebook, repaired),
-            calls={name: suite.calls for name, suite in self._hidden.items()},
+            calls=self._calls,
             files=dict(files),
             limits=self.assignment.course.settings.limits,
             sandbox=machine.sandbox,
-            visible_suites=self._visible,
+            forbidden={name: self.assignment.key.exercises[name].forbidden for name in self._calls},
             shows=False,
         )
 
     def _judged(self, hidden: Transcript) -> dict[str, Verdict]:
-        return {name: judge(suite, hidden.outcomes[name]) for name, suite in self._hidden.items()}
+        return {name: self._judge(name, hidden.outcomes[name]) for name in self._hidden}
+
+    def _judge(self, name: str, outcomes: list[Outcome]) -> Verdict:
+        """Most of a class has one of a few results that are right."""
+        known = self._right.setdefault(name, [])
+        if verdict := next((verdict for same, verdict in known if same == outcomes), None):
+            return verdict
+        verdict = judge(self._hidden[name], outcomes)
+        if verdict.passed and len(known) < _MOST_REMEMBERED:
+            known.append((outcomes, verdict))
+        return verdict
+
+    @cached_property
+    def _calls(self) -> dict[str, list[Call]]:
+        return {name: self.assignment.key.hidden_calls(name) for name in self.notebook.tests}
 
     @cached_property
     def _hidden(self) -> dict[str, Suite]:

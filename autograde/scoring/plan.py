@@ -1,5 +1,7 @@
 """From a repaired notebook to the steps that the run takes."""
 
+from functools import cache
+
 from autograde.assignment.master import Notebook
 from autograde.intake.statements import Statement, split, written_functions
 from autograde.repair import Repaired
@@ -15,7 +17,8 @@ def plan(notebook: Notebook, repaired: Repaired) -> list[Step]:
         for index, laid in cells.items()
         if laid.cell.type == "code" and not (laid.slot and laid.slot.kind == "plain test")
     }
-    needed = _needed([s for statements in code.values() for s in statements], set(notebook.tests))
+    everything = [statement for statements in code.values() for statement in statements]
+    needed = cache(lambda: _needed(everything, set(notebook.tests)))  # most notebooks never ask
     steps: list[Step] = []
     kinds = [laid.slot and laid.slot.kind for laid in repaired.cells]
     for index, statements in code.items():
@@ -29,7 +32,7 @@ def plan(notebook: Notebook, repaired: Repaired) -> list[Step]:
             # The experiment runs last, so a look at its results from further down could only fail.
             afterwards = "experiment" in kinds[:index] and "test" not in kinds[index:]
             for s in statements:
-                essential = not laid.own or s.declares or bool(s.binds & needed)
+                essential = not laid.own or s.declares or bool(s.binds & needed())
                 # Neither a blank nor a later use of its name may undo an answer.
                 reuses = afterwards and not s.declares and s.binds & written
                 spare = reuses or (s.blank and s.function in written)

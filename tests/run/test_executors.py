@@ -1,5 +1,4 @@
 import os
-from dataclasses import replace
 
 import pytest
 from distributed import LocalCluster
@@ -15,7 +14,7 @@ os.kill(os.getpid(), 9)"""
 
 
 def assert_later_jobs_run(executor, wrecker):
-    executor, jobs = replace(executor, width=1), {"first": job(wrecker), "second": job()}
+    jobs = {"first": job(wrecker), "second": job()}
     futures = dict(executor.each(lambda name: executor.call(driver.run, jobs[name]), jobs))
     with pytest.raises(Spoiled, match="was killed"):
         futures["first"].result()

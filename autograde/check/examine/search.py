@@ -56,18 +56,23 @@ class Search:
         self._most_steps, self._calls = most_steps, calls
         self._spent = 0.0
         self._tried: set[tuple[str, ...]] = set()
-        self._near: dict[float, _Candidate] = {}  # by distance
+        self._singles: list[tuple[_Candidate, Trial]] = []  # each with its trial of the first goal
+        self._sizes = {id(trial): _size(trial) for trial in (*goal, *others)}
 
     def repair(self, program: Program, *, with_additions: bool, with_pairs: bool) -> Finding:
         start = _Candidate(replace(program, values={**program.values, "_np": np}), ())
         singles = _edited(start, with_additions=with_additions)
         found = self._first_repair(singles, _SHARE_FOR_SINGLE_EDITS * self._calls)
         if with_pairs and not found:
-            before = _distance(self._goal[0])
-            closer = [self._near[gap] for gap in sorted(self._near) if gap < before]
-            pairs = [_edited(one, with_additions=False) for one in closer[:_EXTENDED]]
+            pairs = [_edited(one, with_additions=False) for one in self._closest()]
             found = self._first_repair(chain(*pairs), self._calls)
         return _finding(program, found) if found else Finding()
+
+    def _closest(self) -> list[_Candidate]:
+        """The single edits that brought the result nearer, one for each distance."""
+        near = {_distance(trial): candidate for candidate, trial in reversed(self._singles)}
+        before = _distance(self._goal[0])
+        return [near[gap] for gap in sorted(near) if gap < before][:_EXTENDED]
 
     def _first_repair(self, candidates: Iterator[_Candidate], budget: float) -> _Candidate | None:
         for candidate in candidates:
@@ -88,7 +93,7 @@ class Search:
         for old in self._goal:
             new = self._try(function, old, must_stay_finite=not old.outcome.mishap)
             if old is self._goal[0] and len(candidate.edits) == 1:
-                self._near.setdefault(_distance(new), candidate)
+                self._singles.append((candidate, new))
             if new.fault:
                 return False
         for old in self._others:
@@ -100,7 +105,7 @@ class Search:
     def _try(self, function: Callable[..., Any], old: Trial, must_stay_finite: bool) -> Trial:
         run = Run(self._most_steps, must_stay_finite)
         new = run.trial(function, old.case, old.names)
-        self._spent += 1 + run.steps / _STEPS_PER_CALL + _size(old) / _BYTES_PER_CALL
+        self._spent += 1 + run.steps / _STEPS_PER_CALL + self._sizes[id(old)] / _BYTES_PER_CALL
         self._spent += run.bytes_measured // _BYTES_PER_CALL
         return new
 
