@@ -29,7 +29,8 @@ from autograde.scoring.scorer import Scorer
 def read(source: Path, assignment: Assignment) -> tuple[Intake, list[Arrival]]:
     """Sort a download's files by student, and choose and read each one's notebooks."""
     course = assignment.course
-    intake = collect(source, assignment.name, course.names())
+    notebooks = [notebook.name for notebook in assignment.master.notebooks]
+    intake = collect(source, assignment.name, course.names(), notebooks)
     return intake, read_all(course, assignment.master, intake.submissions)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -49,13 +49,15 @@ class Intake:
     ignored: list[str]  # files that belong to nobody
 
 
-def collect(path: Path, name: str, assignments: Iterable[str]) -> Intake:
+def collect(
+    path: Path, name: str, assignments: Iterable[str], notebooks: Sequence[str] = ()
+) -> Intake:
     """The submissions of the assignment `name` in a folder or an archive."""
     files = defaultdict(list)  # an archive can hold one path twice
     for file in _listing(path, name):
         files[file.path].append(file)
     others, folder = frozenset(assignments) - {name}, path if path.is_dir() else None
-    download = Download(list(files), lambda p: files[p][0].read(), name, others, folder)
+    download = Download(list(files), lambda p: files[p][0].read(), name, others, folder, notebooks)
     system, claims = _layout(download)
 
     submissions = [_finished(submission) for submission in _grouped(system, claims, files)]

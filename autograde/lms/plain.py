@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from autograde.errors import CourseError
@@ -25,7 +26,7 @@ class Plain(System):
         for path in download.paths:
             student, slash, rest = path.removeprefix(wrapper).partition("/")
             if not slash and (suffix := next(filter(student.endswith, _WORK), "")):
-                student, rest = student.removesuffix(suffix), student
+                student, rest = _owner(student.removesuffix(suffix), download.notebooks), student
             if not rest or not student or student.startswith("."):
                 continue
             if rest.partition("/")[0] in download.other_assignments:
@@ -54,6 +55,19 @@ class Plain(System):
         ]
 
 
+def _owner(stem: str, notebooks: Sequence[str]) -> str:
+    """Whose a file is that lies in no student's folder. Of several, each is as "ada_problem1"."""
+    if len(notebooks) < 2:
+        return stem
+    if stem in notebooks:
+        raise CourseError(
+            f"It is not clear whose notebook {stem} is. Put each student's notebooks in "
+            "FOLDER/STUDENT/, and give FOLDER."
+        )
+    own = max((name for name in notebooks if name in stem), key=len, default="")
+    return stem.replace(own, "").strip("_- ")
+
+
 def _wrapper(download: Download) -> str:
     """The folders around the whole class, as zipping a folder gives. Empty if there are none."""
     assignments = (download.assignment, *download.other_assignments)
@@ -66,7 +80,8 @@ def _wrapper(download: Download) -> str:
     parts = [path.removeprefix(wrapper).split("/") for path in download.paths]
     inner = {path[0] for path in parts if len(path) > 1 and path[0] != _CHECKPOINTS}
     loose = [path[0] for path in parts if len(path) == 1 and path[0].endswith(_WORK)]
-    if inner.intersection(assignments):
+    stems = {PurePosixPath(name).stem for name in loose}
+    if inner.intersection(assignments) or stems.intersection(download.notebooks):
         return ""
     named = [name for name in loose if name.startswith(assignments)]
     if len(named) > 1 and not any(PurePosixPath(name).stem in assignments for name in named):

@@ -34,6 +34,7 @@ class Download:
     assignment: str
     other_assignments: frozenset[str] = frozenset()
     folder: Path | None = None  # where the files are, unless they are in an archive
+    notebooks: Sequence[str] = ()  # the names of the master's, without their ending
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import copy
 
 import pytest
 
+from tests.lms.support import zipped
 from tests.ordinary.support import (
     OwnCourse,
     answer,
@@ -165,3 +166,21 @@ def test_a_students_own_files_are_there_but_never_replace_the_masters(tmp_path):
     own.hand_in("ada", {"hw.ipynb": own.released(), "out/mine.txt": "1", "given.txt": "3"})
     own.grade()
     assert own.grades("auto_score") == {"ada": "1"}
+
+
+def test_a_students_notebooks_stay_together_in_any_layout(tmp_path):
+    masters = {"one.ipynb": MASTER, "two.ipynb": notebook(text("Say why."), by_hand("why", 1))}
+    own = OwnCourse(tmp_path, masters)
+    work = {"one": filled(own.released("one.ipynb"), **RIGHT), "two": own.released("two.ipynb")}
+    layouts = {
+        "ada": "ada/{}.ipynb",
+        "bob": "bob_{}.ipynb",
+        "cy_7": "cy_7_99_{}-1.ipynb",  # as Canvas has it
+        "": "{}.ipynb",
+    }
+    for student, layout in layouts.items():
+        (tmp_path / "in.zip").write_bytes(zipped({layout.format(n): work[n] for n in work}))
+        said = own.grade("in.zip", fails=not student)
+    assert "not clear whose notebook one is" in said
+    assert own.grades("auto_score") == {"ada": "3", "bob": "3", "cy_7": "3"}
+    assert not any("not handed in" in note for note in own.grades("note").values())
