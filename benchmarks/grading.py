@@ -68,13 +68,16 @@ def new_course(root: Path, cohort: Cohort, students: range) -> Path:
     return root
 
 
-def measure(command: list[str], *folders: Path) -> tuple[float, float]:
-    """Run the command in all the folders at once. Returns seconds and peak megabytes."""
+def measure(command: list[str], *folders: Path, weighs: bool = False) -> tuple[float, float]:
+    """Run the command in all the folders at once. Returns seconds and peak megabytes.
+
+    Finding the memory takes CPU time from the command, so that is done only if it `weighs`.
+    """
     line, quiet = [str(SCRIPTS / command[0]), *command[1:]], subprocess.DEVNULL
     start, peak, sampled = time.perf_counter(), 0, 0.0
     runs = [psutil.Popen(line, cwd=folder, stdout=quiet, stderr=quiet) for folder in folders]
     while any(run.poll() is None for run in runs):
-        if time.perf_counter() > sampled + 1:
+        if weighs and time.perf_counter() > sampled + 1:
             sampled = time.perf_counter()
             peak = max(peak, sum(_memory(run) for run in runs))
         time.sleep(0.02)
@@ -100,16 +103,17 @@ def nbgrader_scores(name: str, *folders: Path) -> dict[str, float]:
     return scores
 
 
-def grade(cohort: Cohort, prepared: Path) -> tuple[float, dict[str, float]]:
+def grade(cohort: Cohort, prepared: Path, weighs: bool = False) -> tuple[float, dict[str, float]]:
     """The seconds that `course grade` takes in a copy of the course, and the scores."""
     folder = prepared.with_name("graded")
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(prepared, folder, symlinks=True)
-    seconds, megabytes = measure(["course", "grade", cohort.assignment], folder)
+    seconds, megabytes = measure(["course", "grade", cohort.assignment], folder, weighs=weighs)
     with (folder / f"classroom/grades/{cohort.assignment}.csv").open(encoding="utf-8") as file:
         scores = {row["student"]: float(row["auto_score"]) for row in csv.DictReader(file)}
     each = 1000 * seconds / len(scores)
-    print(f"  ours, {len(scores)}: {seconds:.1f} s, {each:.0f} ms each, {megabytes:.0f} MB")
+    memory = f", {megabytes:.0f} MB" if weighs else ""
+    print(f"  ours, {len(scores)}: {seconds:.1f} s, {each:.0f} ms each{memory}")
     return seconds, scores
 
 
@@ -141,10 +145,11 @@ def main(
             with tempfile.TemporaryDirectory() as folder:
                 compare(cohort, Path(folder), processes)
     if large and only in ("", "large"):
-        print("The mixed class, larger:")
-        with tempfile.TemporaryDirectory() as folder:
-            mixed = COHORTS["mixed"]
-            grade(mixed, new_course(Path(folder, "prepared"), mixed, range(large)))
+        print("The mixed class, with its memory, and then larger:")
+        mixed = COHORTS["mixed"]
+        for size in (mixed.size, large):
+            with tempfile.TemporaryDirectory() as folder:
+                grade(mixed, new_course(Path(folder, "prepared"), mixed, range(size)), weighs=True)
 
 
 if __name__ == "__main__":

@@ -16,8 +16,9 @@ from autograde.assignment.release import student_notebook
 from autograde.authoring import simulate
 from autograde.commands import scaffold
 from autograde.course import Course
+from autograde.record.database import empty_gradebook
 from tests.lms.support import table, zipped
-from tests.support import ROOT, code_cell, course, empty_gradebook, sandbox_flags, words
+from tests.support import ROOT, code_cell, course, sandbox_flags, words
 
 CODE = {  # worth 3, 1 and 0
     "right": "def brier_score(p, y):\n    return np.mean((p - y) ** 2)",

@@ -10,8 +10,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tempfile
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -26,7 +24,7 @@ from autograde.authoring import simulate
 from autograde.commands.grade import Options, grade
 from autograde.course import Course
 from autograde.errors import CourseError
-from autograde.record import database
+from autograde.record.database import empty_gradebook
 from autograde.run import client
 
 ROOT = Path(__file__).parent.parent
@@ -86,15 +84,6 @@ def available_mode():
         return client.best_mode()
     except CourseError:
         return "none"
-
-
-@cache
-def empty_gradebook():
-    """nbgrader takes seconds to make one."""
-    with tempfile.TemporaryDirectory() as folder:
-        course = replace(COURSE, classroom=Path(folder))
-        with database.opened(course):
-            return course.gradebook.read_bytes()
 
 
 class Classroom:

@@ -51,8 +51,13 @@ def plan(master: Master, rules: Mapping[str, ExerciseRule]) -> Plan:
     for name, rule in rules.items():
         where = f"In course.toml, exercises.{master.name}"
         if name not in by_name:
-            near = difflib.get_close_matches(name, by_name, n=1)
-            advice = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(by_name)}."
+            near = [f'"{known}"' for known in by_name if known.endswith(f"/{name}")]
+            near = near or difflib.get_close_matches(name, by_name, n=1)
+            advice = (
+                f"Did you mean {' or '.join(near)}?"
+                if near
+                else f"There are: {', '.join(by_name)}."
+            )
             raise CourseError(f"{where}: there is no exercise called {name}. {advice}")
         slot = by_name[name]
         if rule.drop:

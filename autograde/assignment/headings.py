@@ -77,12 +77,9 @@ def labels(master: Master) -> dict[str, str]:
 
 
 def _label(cell: Slot, heading: str) -> str:
-    name = cell.grade_id.replace("_", " ").capitalize()
-    if re.fullmatch(r"Question \d+", name) and re.fullmatch(r"Question \d+", heading):
-        return heading  # which follows a renumbering
-    if not heading or name.casefold().replace("-", " ") == heading.casefold():
-        return heading or name
-    return f"{heading} ({cell.grade_id})"
+    if re.sub("[_-]", " ", cell.grade_id).casefold() == heading.casefold():
+        return heading
+    return f"{heading} ({cell.grade_id})" if heading else cell.grade_id
 
 
 def _without_points(line: str) -> str:

@@ -48,19 +48,26 @@ def _totals(kept: Sequence[Slot]) -> str:
 
 
 def _core(kept: Sequence[Slot], items: Sequence[Item]) -> str:
-    challenges = [item for item in items if "challenge" in item.heading]
-    core = [item for item in items if item not in challenges]
-    help_ = "Where there are folded steps of help, open one at a time when you are stuck."
-    if not core or not challenges:
-        return f"The assignment takes about {_time(items)}. {help_}"
-    worth, _ = points_and_bonus([slot for item in core for slot in item.scored])
-    experiment = ", with the experiment" if any(s.kind == "experiment" for s in kept) else ""
-    return (
-        f"**The core** is {_named(core)}{experiment}. It is worth {worth:g} of the "
-        f"{points_and_bonus(kept)[0]:g} points and takes about {_time(core)}. Do it first.\n"
-        f"For a **challenge**, go on to {_named(challenges)}, and allow about {_time(challenges)} "
-        f"more. {help_}"
-    )
+    counted = [item for item in items if points_and_bonus(item.scored)[0]]
+    challenges = [item for item in counted if "challenge" in item.heading]
+    core = [item for item in counted if item not in challenges]
+    sentences = [f"The assignment takes about {_time(counted)}."]
+    if core and challenges:
+        worth, _ = points_and_bonus([slot for item in core for slot in item.scored])
+        experiment = ", with the experiment" if any(s.kind == "experiment" for s in kept) else ""
+        sentences = [
+            f"**The core** is {_named(core)}{experiment}. It is worth {worth:g} of the "
+            f"{points_and_bonus(kept)[0]:g} points and takes about {_time(core)}. Do it first.",
+            f"For a **challenge**, go on to {_named(challenges)}, and allow about "
+            f"{_time(challenges)} more.",
+        ]
+    others = [item for item in items if item not in counted]
+    if bonus := [item for item in others if points_and_bonus(item.scored)[1]]:
+        sentences.append(f"You can earn bonus points in {_named(bonus)}.")
+    if void := [item for item in others if item not in bonus]:
+        sentences.append(f"There are no points for {_named(void)}.")
+    sentences.append("Where there are folded steps of help, open one at a time when you are stuck.")
+    return "\n".join(sentences)
 
 
 def _named(items: Sequence[Item]) -> str:

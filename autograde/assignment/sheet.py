@@ -141,4 +141,5 @@ def _with_points(line: str, slots: list[Slot]) -> str:
         amounts += [(bonus, f"bonus {found[2]}")] if bonus else []
         return " and ".join(f"{round(n, 2):g} {unit}{'s' * (n != 1)}" for n, unit in amounts)
 
-    return POINTS.sub(stated, line, count=1)
+    line = POINTS.sub(stated, line, count=1)
+    return line if points else line.replace(", core,", ",")

@@ -1,8 +1,11 @@
 """Tests of the tests: does a key give every kind of answer what it deserves?"""
 
+import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from autograde.assignment.key import Key
@@ -10,6 +13,7 @@ from autograde.assignment.load import Assignment
 from autograde.assignment.master import Master
 from autograde.authoring import junk
 from autograde.check.judge import judge
+from autograde.check.plain import encode
 from autograde.check.suite import Outcome, Suite
 from autograde.check.verdict import Verdict
 from autograde.course import book
@@ -43,6 +47,7 @@ def problems(assignment: Assignment, name: str, seeds: int = 3) -> list[str]:
     cells = _cells(assignment.master, name)
     if exercise.form:
         flaws = _of_variable(assignment.key, exercise, cells)
+        flaws = chain(flaws, _telling_cells(assignment.master, assignment.key.hidden(name)))
     else:
         flaws = _of_code(assignment.key, exercise, cells, seeds)
     for flaw in flaws:
@@ -142,6 +147,23 @@ def _telling_hints(hidden: Suite) -> Iterator[_Flaw]:
         stated = re.findall(r"-?\d*\.\d+|-?\d{3,}", mistake.hint)
         if any(judge(hidden, [Outcome(float(number))]).passed for number in stated):
             yield _Flaw(f"the hint {mistake.hint[:60]!r} gives the value away")
+
+
+def _telling_cells(master: Master, hidden: Suite) -> Iterator[_Flaw]:
+    """The released cells that show a variable's right value, and no wrong one beside it."""
+    for cell in (cell for notebook in master.notebooks for cell in notebook.cells):
+        shown = re.findall(rf"\b{hidden.name} *==? *([^#`\n]+)", cell.released)
+        numbers = re.findall(r"-?\d*\.0*[1-9]\d{3,}", cell.released)
+        if shown and all(_is_right(hidden, text) for text in shown):
+            yield _Flaw(f"the cell {cell.id} shows its answer.")
+        elif number := next((text for text in numbers if _is_right(hidden, text)), ""):
+            yield _Flaw(f"the cell {cell.id} shows its answer, {number}.")
+
+
+def _is_right(hidden: Suite, literal: str) -> bool:
+    with suppress(ValueError, SyntaxError, TypeError):
+        return judge(hidden, [Outcome(encode(ast.literal_eval(literal.strip())))]).passed
+    return False
 
 
 def _junk(exercise: Definition, visible: Suite, hidden: Suite) -> Iterator[junk.Junk]:

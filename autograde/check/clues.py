@@ -1,5 +1,6 @@
 """What can be said about a mistake from the results alone, where the key does not know it."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,7 +28,10 @@ def clues(suite: Suite, trials: Sequence[Trial], diagnosis: Diagnosis) -> list[s
     if not any(trial.outcome.error for trial in of_aspect(trials, suite.ordinary)):
         found.append(_missing_raise([t for t in trials if t.case.aspect in diagnosis.unexplained]))
     if UNCHANGED in diagnosis.unexplained:
-        names = joined(map(in_code, changed_arguments(suite, trials)))
+        changed = changed_arguments(suite, trials)
+        if suite.cases[0].call.steps:  # where a second value for `X` is called `X_2`
+            changed = list(dict.fromkeys(re.sub(r"_\d+$", "", name) for name in changed))
+        names = joined(map(in_code, changed))
         found.append(f"It changes the caller's {names}. Work on a new array instead.")
     return [clue for clue in found if clue]
 

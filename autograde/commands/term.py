@@ -96,7 +96,10 @@ def status(course: Course) -> None:
         else:
             is_released = (course.classroom / "release" / name).exists()
             say(f"{name}: nothing graded", "bold")
-            say(f"  Next: course {f'grade {name} DOWNLOAD' if is_released else f'release {name}'}")
+            if is_released:
+                say(f"  Next: course grade {name} DOWNLOAD")
+            elif name in course.planned():
+                say(f"  Next: course release {name}")
 
 
 def _say_status(name: str, grades: Grades) -> None:

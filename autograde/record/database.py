@@ -2,12 +2,16 @@
 
 import os
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 from nbgrader import api
 from sqlalchemy.exc import DatabaseError
 
+from autograde import files
 from autograde.course import Course
 from autograde.errors import CourseError
 from autograde.record import marks, retired
@@ -20,18 +24,22 @@ def find_alembic() -> None:
         os.environ["PATH"] = scripts + os.pathsep + os.environ.get("PATH", "")
 
 
+@cache
+def empty_gradebook() -> bytes:
+    """nbgrader takes seconds to make one."""
+    find_alembic()
+    with tempfile.TemporaryDirectory() as folder:
+        api.Gradebook(f"sqlite:///{folder}/gradebook.db").close()
+        return Path(folder, "gradebook.db").read_bytes()
+
+
 @contextmanager
 def opened(course: Course) -> Iterator[api.Gradebook]:
     """The course's gradebook, made if need be."""
     path = course.gradebook
     try:
         if not path.exists():
-            find_alembic()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_name(f".{path.name}.tmp")
-            draft.unlink(missing_ok=True)
-            api.Gradebook(f"sqlite:///{draft}").close()
-            draft.replace(path)
+            files.write(path, empty_gradebook())
         with api.Gradebook(f"sqlite:///{path}") as book:
             retired.prepare(book.db)
             marks.prepare(book.db)

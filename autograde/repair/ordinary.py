@@ -72,14 +72,21 @@ def turn_answers_into_code(master: Notebook, draft: Draft) -> Draft:
 
 
 def restore_free_code(master: Notebook, draft: Draft) -> Draft:
-    """A deleted free cell comes back if it sets a name that the notebook needs and now lacks."""
+    """Code of a free cell comes back if it sets a name that the notebook needs and lacks.
+
+    The student may have deleted the cell, or the instructor may have added to it since.
+    """
     cells, restored = list(draft.cells), list[str]()
     for index, free in reversed(list(enumerate(master.cells))):
-        if free.kind == "free" and free.cell_type == "code" and _is_missed(free, cells):
+        if free.kind == "free" and free.cell_type == "code" and (code := _missed(free, cells)):
             above = [slot.id for slot in master.cells[:index] if slot.kind != "free"]
             ids = [laid.slot and laid.slot.id for laid in cells]
             place = ids.index(above[-1]) + 1 if above else 0
-            cells.insert(place, Laid(None, Cell("code", free.released), is_given=True))
+            while place < len(cells) and not ids[place]:  # as far down as nothing needs it
+                if _names_needed(cells[place]) & _names_set(code):
+                    break
+                place += 1
+            cells.insert(place, Laid(None, Cell("code", code), is_given=True))
             restored.insert(0, free.id.rpartition("/")[2].strip("()"))
     return draft.with_cells(cells).noting("Missing cells were restored", restored)
 
@@ -118,14 +125,21 @@ def _shared_lines(cell: Cell, slot: Slot) -> int:
     return len(given & set(cell.source.split("\n")))
 
 
-def _is_missed(free: Slot, cells: list[Laid]) -> bool:
+def _missed(free: Slot, cells: list[Laid]) -> str:
+    """The cell without the statements that set what the notebook has. Empty if none is needed."""
     code = [laid.cell.source for laid in cells if laid.cell.type == "code"]
     if free.released in code:
-        return False
-    code += [laid.slot.source for laid in cells if laid.slot and laid.slot.automatic]
-    needed = {name for text in code for statement in split(text) for name in statement.needs}
-    return bool(_names_set(free.released) & needed - set().union(*map(_names_set, code)))
+        return ""
+    there = set().union(*map(_names_set, code))
+    rest = "\n".join(s.code for s in split(free.released) if not _names_set(s.code) & there)
+    return rest if _names_set(rest) & set().union(*map(_names_needed, cells)) else ""
+
+
+def _names_needed(laid: Laid) -> set[str]:
+    code = laid.slot.source if laid.slot and laid.slot.automatic else laid.cell.source
+    statements = split(code) if laid.cell.type == "code" else ()
+    return {name for statement in statements for name in statement.needs}
 
 
 def _names_set(code: str) -> set[str]:
-    return {name for statement in split(code) for name in (*statement.sets, statement.function)}
+    return {name for s in split(code) for name in (*s.sets, s.function) if name}

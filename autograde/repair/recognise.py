@@ -132,4 +132,6 @@ def _slot_of(master: Notebook, cell: Cell) -> Slot | None:
     # Answers are often released with the same text, which then tells nothing.
     text = cell.source.strip()
     fits = [slot for slot in master.cells if slot.released.strip() == text]
-    return fits[0] if text and len(fits) == 1 and fits[0].kind not in ("written", "free") else None
+    if not text or len(fits) != 1 or fits[0].kind in ("written", "free"):
+        return None
+    return None if fits[0].own and cell.grade_id else fits[0]

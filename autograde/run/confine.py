@@ -76,9 +76,11 @@ def prepare(mode: Mode, paths: Sequence[str], limits: Limits) -> str:
             target.touch()
         linux.bind(str(source), str(target))
         os.close(handle)
-    (root / "scratch").mkdir()
+    for folder in ("scratch", "dev/shm"):
+        (root / folder).mkdir(exist_ok=True)
     linux.make_read_only(str(root))
     linux.mount_memory(str(root / "scratch"), f"size={limits.disk_mb}m,nr_inodes=4096,mode=1777")
+    linux.bind(str(root / "scratch"), str(root / "dev/shm"))  # multiprocessing keeps locks there
     linux.replace_root(str(root))
     return "/scratch"
 

@@ -59,6 +59,7 @@ class Kernel:
     def _take_over(self, shell: Any) -> None:
         shell.showtraceback = shell.showsyntaxerror = shell.showindentationerror = self._note_error
         shell.system = self._system
+        shell.register_magic_function(self._timeit, "line", "timeit")
         shell.display_pub.publish = self._publish
         shell.displayhook.write_output_prompt = shell.displayhook.finish_displayhook = lambda: None
         shell.displayhook.write_format_data = self._note_value
@@ -79,6 +80,14 @@ class Kernel:
             self._images.append(data["image/png"])
         elif text := data.get("text/plain"):
             self._stdout.write(f"{text}\n")
+
+    def _timeit(self, line: str) -> object:
+        """It takes seconds, so it runs only when its result is asked for."""
+        from IPython.core.magics.execution import ExecutionMagics
+
+        if re.search(r"(^| )-[a-z]*o", line):
+            return ExecutionMagics(self._shell).timeit(line, local_ns=self._shell.user_ns)
+        return None
 
     def _system(self, command: str) -> None:
         """There is no network to install from, and trying would only take long."""

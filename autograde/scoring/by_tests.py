@@ -35,9 +35,12 @@ class ByTests:
     assignment: Assignment
 
     def facts(self) -> list[object]:
-        slots = [slot for slot in self._master.slots if slot.cell_type == "code" or slot.manual]
-        tests = [[test.id, test.points] for test in self._tests]
-        return [tests, [[slot.id, slot.kind, "" if slot.own else slot.source] for slot in slots]]
+        cells = [cell for notebook in self._master.notebooks for cell in notebook.cells]
+        return [
+            [[test.id, test.points] for test in self._tests],
+            [[cell.id, cell.kind] for cell in cells if cell.own or cell.manual],
+            [cell.source for cell in cells if cell.cell_type == "code" and not cell.own],
+        ]
 
     def try_model(self, model: Repaired, files: Mapping[str, str], machine: Machine) -> list[str]:
         runs, warnings = self._run(model, files, machine, hidden=True), []

@@ -31,7 +31,8 @@ def test_points_and_numbers_in_the_sheet_follow():
     said = prose(assignment.master)
     for line in (
         "There are 23 points for code and 3 for written answers, with 4 more as a bonus.",
-        "**The core** is exercises 1, 2, 3, 4, 5, 6 and 8 and question 1",
+        "**The core** is exercises 1, 2, 3, 5, 6 and 8 and question 1",
+        "You can earn bonus points in exercise 7. There are no points for exercise 4.",
         "It is worth 23 of the 26 points",
         "### 1. The sigmoid (4 points,",
         "### 4. Decisions (0 points,",

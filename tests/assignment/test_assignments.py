@@ -7,12 +7,14 @@ import random
 import subprocess
 import sys
 import zipfile
+from unittest import mock
 
 import pytest
 from nbgrader.validator import Validator
 
 from autograde.authoring import leaks, simulate
 from autograde.commands import release
+from autograde.commands.check import Review
 from autograde.record import find_alembic
 from autograde.record.store import Results
 from tests.support import (
@@ -35,7 +37,8 @@ PARTIAL_CREDIT = "partial_credit = true"
 @pytest.fixture(scope="module")
 def classroom(tmp_path_factory):
     classroom = Classroom(tmp_path_factory.mktemp("course"), PARTIAL_CREDIT, names=NAMES)
-    release.release(classroom.course, None)
+    with mock.patch.object(release, "review", return_value=Review([], [])):  # test_keys has that
+        release.release(classroom.course, None)
     submitted = classroom.root / "classroom" / "submitted"
     for name in NAMES:
         erring = simulate.random_code(assignment_of(name), random.Random(0), mistakes=5)

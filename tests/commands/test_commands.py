@@ -9,17 +9,16 @@ from autograde import reference
 from autograde.authoring import verify
 from autograde.commands import jupyter, release
 from autograde.errors import CourseError
-from tests.support import COURSE, PS4, ROOT, Classroom, course
+from tests.small_course import SmallCourse
+from tests.support import PS4, ROOT, Classroom, course
 
-NAMES = COURSE.names()
 PROJECT = "probability-to-classifiers"
 
 
 def test_only_published_assignments_are_in_the_pack(tmp_path):
-    classroom = Classroom(tmp_path, f'published = ["{PS4}"]', names=[NAMES[0], PS4])
-    release.release(classroom.course, NAMES[0])
+    release.release(SmallCourse(tmp_path, 'published = ["hw2"]').course, "hw1")
     listed = " ".join(zipfile.ZipFile(tmp_path / "classroom" / "student-pack.zip").namelist())
-    assert PS4 in listed and NAMES[0] not in listed
+    assert "hw2" in listed and "hw1" not in listed
 
 
 def test_lab_never_overwrites_work(tmp_path, monkeypatch):

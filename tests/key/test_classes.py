@@ -111,7 +111,7 @@ def test_a_blank_is_not_attempted(stack, source):
         ("X - self.mean_", "X + self.mean_", 2, "`mean_` is right", 11),
         ("return (X - self.mean_) / self.scale", "raise NotImplementedError", 2, "transform(", 11),
         ("self.mean_ = X", "self.mean = X", 0, "no attribute 'mean_'", None),
-        ("return (X - self.mean_)", "X -= self.mean_; return X", 3, "the caller's `X_2`", 11),
+        ("return (X - self.mean_)", "X -= self.mean_; return X", 3, "the caller's `X`", 11),
         ("X - self.mean_", "X - X.mean(0)", 3.2, "the mean that `fit` saw", None),
     ],
 )

@@ -37,7 +37,7 @@ def root(tmp_path_factory):
         "best_loss": "best_loss = ...\n" + solution('best_loss = "B"'),
     }
     master = assignment_with(key, answers, setup="prior = 0.001").master
-    model, blank = simulate.model_code(master), json.loads(student_notebook(master))
+    model, blank = simulate.model_code(master), json.loads(student_notebook(master.notebooks[0]))
     erring = {
         "Centring": model["Centring"].replace("X - self.mean_", "X + self.mean_"),
         "posterior": "posterior = 0.0198",
@@ -51,7 +51,9 @@ def root(tmp_path_factory):
     }
     for student, code in {"model": model, "erring": erring, "odd": odd, "blank": {}}.items():
         notebook = simulate.answered(master, blank, code)
-        simulate.hand_in(root / "classroom" / "submitted", student, NAME, notebook)
+        simulate.hand_in(
+            root / "classroom" / "submitted", student, NAME, {f"{NAME}.ipynb": notebook}
+        )
     files.write(key.course.gradebook, empty_gradebook())
     course(root, "grade", NAME, *sandbox_flags())
     return root

@@ -6,7 +6,7 @@ import pytest
 
 from autograde.check import Checker, checks_file
 from autograde.errors import CourseError
-from autograde.scoring.by_key import ByKey
+from autograde.scoring.scorer import Scorer
 from tests.key.support import NAME, assignment_with, checked, graded, key_of, problems, solution
 
 
@@ -83,12 +83,12 @@ def test_other_forms(tmp_path, described, right, wrong):
 def test_the_checks_file_does_not_depend_on_the_answer_but_the_digest_does(tmp_path, one, other):
     keys = [key_of(tmp_path / str(i), f"x = {text}") for i, text in enumerate([one, other])]
     assert len({checks_file.dump(key.visible_checks()) for key in keys}) == 1
-    assert len({ByKey(assignment_with(key)).digest for key in keys}) == 2
+    assert len({Scorer(assignment_with(key)).digest for key in keys}) == 2
 
 
 def test_the_digest_covers_the_options(tmp_path):
     texts = [f"x = Choice('A', options={options!r}, points=1)" for options in ("AB", "ABC")]
-    assert len({ByKey(assignment_with(key_of(tmp_path, text))).digest for text in texts}) == 2
+    assert len({Scorer(assignment_with(key_of(tmp_path, text))).digest for text in texts}) == 2
 
 
 @pytest.fixture
@@ -159,3 +159,18 @@ def test_what_course_check_finds(tmp_path, text, cell, problem):
 def test_a_faulty_key_is_refused(tmp_path, text, error):
     with pytest.raises(CourseError, match=error):
         key_of(tmp_path, f"x = {text}").hidden("x")
+
+
+@pytest.mark.parametrize(
+    ("variable", "shown", "leaks"),
+    [
+        ("Choice('B', options='ABC', points=1)", '# x == "b"', True),
+        ("Choice('B', options='ABC', points=1)", '# x = "A"\n# x = "B"', False),
+        ("Choice(['A', 'C'], options='ABC', points=1)", '# x = ["A", "C"]', True),
+        ("Value(0.0194346, points=1, rtol=0.01)", "# about 0.01943", True),
+        ("Value(0.0194346, points=1, rtol=0.01)", "# max = 0.0194, or 0.05094", False),
+    ],
+)
+def test_a_cell_that_shows_the_answer_is_reported(tmp_path, variable, shown, leaks):
+    found = problems(key_of(tmp_path, f"x = {variable}"), setup=shown)
+    assert ("the cell setup shows its answer" in str(found)) == leaks

@@ -243,6 +243,7 @@ def test_a_plain_roster(tmp_path):
         export(classroom, "student,score,maximum\nada,,\nbob,,10\n", partial=True)
 
 
+@pytest.mark.sweep
 def test_the_exchange_round_trip(tmp_path):
     for folder in ("course", "exchange", "student"):
         (tmp_path / folder).mkdir()

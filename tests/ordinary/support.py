@@ -11,7 +11,8 @@ from autograde import files
 from autograde.assignment.load import load_assignment
 from autograde.assignment.release import student_files
 from autograde.course import Course
-from tests.support import ROOT, command, course, empty_gradebook, sandbox_flags, words
+from autograde.record.database import empty_gradebook
+from tests.support import ROOT, command, course, sandbox_flags, words
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 

@@ -175,12 +175,14 @@ def test_a_students_notebooks_stay_together_in_any_layout(tmp_path):
     layouts = {
         "ada": "ada/{}.ipynb",
         "bob": "bob_{}.ipynb",
-        "cy_7": "cy_7_99_{}-1.ipynb",  # as Canvas has it
+        "cy": "doecy_71234_99{1}_{0}-1.ipynb",  # as Canvas has it
         "": "{}.ipynb",
     }
     for student, layout in layouts.items():
-        (tmp_path / "in.zip").write_bytes(zipped({layout.format(n): work[n] for n in work}))
+        (tmp_path / "in.zip").write_bytes(
+            zipped({layout.format(n, i): work[n] for i, n in enumerate(work)})
+        )
         said = own.grade("in.zip", fails=not student)
     assert "not clear whose notebook one is" in said
-    assert own.grades("auto_score") == {"ada": "3", "bob": "3", "cy_7": "3"}
+    assert own.grades("auto_score") == {"ada": "3", "bob": "3", "doecy_71234": "3"}
     assert not any("not handed in" in note for note in own.grades("note").values())

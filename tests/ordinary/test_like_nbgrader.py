@@ -78,9 +78,18 @@ CASES = {
     ),
     "their_lib": ("import lib", "assert lib.THEIRS", "lib = 0", 0),
     "environment": ("import os", "assert os.environ['NBGRADER_EXECUTION']", "import os", 2),
+    "timed": ("took = 1", "assert took > 0", "it = %timeit -o -n1 -r1 1\ntook = it.average", 2),
     "clash": ("sum = 3", "assert sum == 3\ndel sum", "sum = 3", 2),
 }
 NEED_PROCESSES = {
+    "pool": (
+        "squares = [1, 4]",
+        "assert squares == [1, 4]",
+        "from multiprocessing import Pool\n"
+        "def square(x): return x * x\n"
+        "with Pool(2) as pool: squares = pool.map(square, [1, 2])",
+        2,
+    ),
     "shell": (WRITE, "assert open('out.txt').read().strip() == '42'", "!echo 42 > out.txt", 2),
     "script": (
         "%%writefile hello.py\nprint('hi')",

@@ -9,6 +9,7 @@ from tests.ordinary.support import (
     answer,
     asserts,
     by_hand,
+    code,
     filled,
     given,
     notebook,
@@ -58,6 +59,27 @@ def test_added_cells_count_and_disturb_no_mark(own):
     more = [given("erratum", "It is x, not y.", "markdown"), asserts("new", 2, "assert x > 0")]
     question = [text("A question that came late."), by_hand("late", 1)]
     assert after(own, notebook(*CODE, *WHY, *more, *question, *HOW, *TASK)) == ["10", "13", "0"]
+
+
+def test_a_blank_answer_that_was_removed_is_not_taken_for_another(tmp_path):
+    own = OwnCourse(tmp_path, notebook(answer("y", "y = 1"), asserts("y_test", 1, "y"), *CODE))
+    own.hand_in("ada", filled(own.released(), x="x = 1"))
+    own.configure("[exercises.hw]\ny_test = 'drop'")
+    own.grade()
+    assert own.grades("note") == {"ada": ""} and "x = 1" in own.feedback("ada")
+
+
+def test_a_name_that_is_added_to_a_free_cell_reaches_stored_work(tmp_path):
+    start = code("import math")
+    own = OwnCourse(tmp_path, notebook(start, code("size = 1"), *CODE))
+    work = filled(own.released(), x="x = size - 1")
+    work["cells"][1]["source"] = "size = 2"
+    own.hand_in("ada", work)
+    own.grade()
+    test = asserts("x_test", 1, "assert abs(x - 1) < SLACK")
+    own.write(notebook(start, code("size = 1\nSLACK = math.ulp(1)"), CODE[0], test))
+    own.grade()
+    assert own.grades("auto_score") == {"ada": "1"}
 
 
 def test_a_notebook_can_be_renamed_and_another_added(own):

@@ -103,6 +103,8 @@ def explain_crash(program: Program, error: Exception) -> Finding:
             "Check how the values in that condition are worked out, and the condition itself."
         )
         return Finding((sentence,), (mark,))
+    if isinstance(error, NotImplementedError):
+        return Finding((f"It still reaches {in_code(program.line(mark))}.",), (mark,))
     stated = f"{type(error).__name__}: {error}".strip()
     words = [f"{in_code(code or program.line(mark))} raises {in_code(stated, longest=160)}."]
     words += [_PLAIN_WORDS[p] for p in _PLAIN_WORDS if re.search(p, stated)][:1]
