@@ -3,6 +3,7 @@
 import copy
 import json
 import logging
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -102,7 +103,7 @@ def _check_metadata(number: int, cell: NotebookNode) -> None:
     if not meta.get("grade_id") and any(map(meta.get, ("grade", "solution", "locked", "task"))):
         raise ValueError(f'cell {number} needs an id. Give it one under "Create Assignment".')
     points = meta.get("points")
-    if meta.get("grade") and not (isinstance(points, int | float) and points >= 0):
+    if meta.get("grade") and not (isinstance(points, int | float) and 0 <= points < math.inf):
         raise ValueError(f"{meta['grade_id']} needs its points, as a number of 0 or more.")
     is_test = meta.get("grade") and not meta.get("solution") and not meta.get("task")
     if is_test and cell.cell_type != "code":

@@ -29,6 +29,9 @@ def read_master(course: Course, name: str) -> Master:
             store = course.classroom / "autotests" / name
             fill_in_autotests(sources[path], side_files, generator, store)
     master = Master(folder, _notebooks(sources, generator), side_files)
+    if not master.slots:  # it may be a scratch notebook, and would be released as it stands
+        problem = "no cell has an nbgrader type. If this is no assignment, move its folder."
+        raise BrokenMaster(master.notebooks[0].path, problem)
     _refuse_strays(master)
     if rules := course.settings.exercises.get(name):
         plan = adjusting.plan(master, rules)

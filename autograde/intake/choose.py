@@ -1,6 +1,7 @@
 """Decide which of a submission's files are the notebooks to grade."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -59,14 +60,13 @@ def choose(
     expected = [notebook.path.name for notebook in master.notebooks]
     files = sorted(files, key=lambda f: (f.name not in expected, not _is_notebook(f), f.path))
     candidates, refusals = _candidates(recogniser or Recogniser(master), files, limit_mb)
-    cells, notes, chosen = [], [], []
+    cells, notes, chosen = list[Cell](), [], []
     for notebook in master.notebooks:
         if copies := [candidate for candidate in candidates if candidate.notebook is notebook]:
             # Of a merge conflict's equal sides, this takes the first.
             best = max(copies, key=_rank) if len(copies) > 1 else copies[0]
             notes += _notes_on_choice(best, copies)
-            own = [pictures.with_side_files(cell, best.file, files) for cell in best.cells]
-            cells += [replace(cell, notebook=notebook.name) for cell in own]
+            cells += _cells_of(best, files)
             chosen.append(best.file)
     notes += [Note(str(r), attention=True) for r in refusals if _is_notebook(r.file)]
     kept, of_files = own_files(master, chosen[0], [f for f in files if not _is_notebook(f)])
@@ -118,6 +118,15 @@ def _read(recogniser: Recogniser, file: File, limit_mb: int) -> list[_Candidate]
         versions, notes = reading.read_notebook(file.read())
     notebook = recogniser.notebook_of(file.name, [cell for cells in versions for cell in cells])
     return [_Candidate(file, notebook, cells, notes) for cells in versions]
+
+
+def _cells_of(chosen: _Candidate, files: list[File]) -> Iterator[Cell]:
+    """With the pictures that the student's own text links to."""
+    given = {cell.released for cell in chosen.notebook.cells}
+    for cell in chosen.cells:
+        if cell.source not in given:
+            cell = pictures.with_side_files(cell, chosen.file, files)
+        yield replace(cell, notebook=chosen.notebook.name)
 
 
 def _rank(candidate: _Candidate) -> tuple[object, ...]:

@@ -34,10 +34,11 @@ class Repaired:
     def may_be_answered_elsewhere(self, slot: Slot) -> bool:
         """Whether the answer to a question might be in a cell that the student added."""
         cells = self.of_notebook(slot.notebook)
-        questions = [i for i, x in cells.items() if x.slot and x.slot.kind == "written"]
-        places = questions if slot.kind == "written" else [self.places[slot.id]]
+        added = {i: laid for i, laid in cells.items() if laid.slot is None and not laid.is_given}
+        if slot.cell_type == "code":
+            return any(abs(index - self.places[slot.id]) == 1 for index in added)
+        questions = [i for i, laid in cells.items() if laid.slot and laid.slot.kind == "written"]
         return any(
-            laid.cell.type != "code" or index - 1 in places or index + 1 in places
-            for index, laid in cells.items()
-            if laid.slot is None and not laid.is_given
+            laid.cell.type != "code" or index - 1 in questions or index + 1 in questions
+            for index, laid in added.items()
         )

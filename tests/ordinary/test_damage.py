@@ -22,7 +22,7 @@ MASTER = notebook(
     text("# Circles, and what can be said about them"),
     code("import math"),
     given("radii", "radii = [1, 2, 3]  # every exercise below works on these"),
-    text("---"),
+    text("![A circle](circle.png)"),
     answer(
         "area", "def area(r):\n    ### BEGIN SOLUTION\n    return math.pi * r**2\n### END SOLUTION"
     ),
@@ -125,7 +125,7 @@ def own(tmp_path_factory):
         damage(work := filled(own.released(), **RIGHT))
         own.hand_in(damage.__name__, {"Copy of hw (1).ipynb": work})
     own.hand_in("undamaged", filled(own.released(), **RIGHT))
-    own.hand_in("blank", own.released())
+    own.hand_in("blank", {"hw.ipynb": own.released(), "circle.png": b"\x89PNG"})
     own.grade()
     return own
 

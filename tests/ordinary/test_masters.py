@@ -96,6 +96,7 @@ def test_older_metadata_is_released_as_todays(tmp_path, version):
         (notebook(asserts("check", None, "pass")), "check needs its points"),
         (notebook(asserts("check", 1, "### AUTOTEST 1")), "no autotests.yml"),
         ({"hw.ipynb": '{"cells": ['}, "cannot be read as a notebook"),
+        (notebook(code("answer = 42")), "no cell has an nbgrader type"),
         ({"hw.ipynb": "[]"}, "cannot be read as a notebook"),
     ],
 )
