@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from autograde.assignment.release import student_notebook
 from autograde.authoring import simulate
 from autograde.check import Checker, checks_file
 from autograde.check.compare import difference
@@ -176,8 +175,8 @@ def test_a_table_passes_through_the_confined_process(tmp_path):
     master = assignment_with(key).master
     for student, body in {"right": "x.sum() / len(x)", "bare": "x.mean().to_numpy()"}.items():
         code = {"f": f"def f(x):\n    return {body}"}
-        notebook = simulate.answered(master, json.loads(student_notebook(master)), code)
-        simulate.hand_in(tmp_path / "classroom" / "submitted", student, NAME, notebook)
+        notebooks = simulate.hand_in_of(master, code)
+        simulate.hand_in(tmp_path / "classroom" / "submitted", student, NAME, notebooks)
     course(tmp_path, "grade", NAME, *sandbox_flags())
     details = json.loads((tmp_path / f"classroom/grades/{NAME}.json").read_bytes())
     assert details["right"]["f"]["score"] == 1
