@@ -8,7 +8,7 @@ LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-ann
 	--custom-compile-command "make lock" --quiet
 
 .PHONY: all setup setup-dev test test-all test-slow test-sweeps test-book test-install \
-	lint docs history benchmark lock
+	lint docs history benchmark lock vendor
 # Each test target already uses every core.
 .NOTPARALLEL:
 
@@ -74,3 +74,8 @@ benchmark: $(DEV_READY)
 lock:
 	$(LOCK) --all-extras --output-file requirements-dev.txt
 	$(LOCK) --extra notebooks --constraint requirements-dev.txt --output-file requirements.txt
+
+# Needs npm. Rebuilds the site's editor and fonts from the versions in autograde/site/vendor.
+vendor:
+	rm -rf _build/vendor && mkdir -p _build && cp -R autograde/site/vendor _build/vendor
+	cd _build/vendor && npm ci --silent && node build.mjs ../../autograde/site/static

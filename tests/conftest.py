@@ -11,8 +11,12 @@ LONGEST = ("tests/install", "tests/browser/test_site.py")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """With one mark on all that is slow, and the longest first, a single run fills the cores."""
+    """With one mark on all that is slow, and the longest first, a single run fills the cores.
+
+    Other files that need the built site come last, so that no process sits waiting for it.
+    """
     for item in items:
         if item.nodeid.startswith(SLOW):
             item.add_marker("sweep")
-    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
+    on_site = {item.path for item in items if "built" in getattr(item, "fixturenames", ())}
+    items.sort(key=lambda item: (not item.nodeid.startswith(LONGEST), item.path in on_site))

@@ -8,7 +8,11 @@ import urllib.request
 from contextlib import contextmanager
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.serving import SITE, served
+from tests.support import ROOT, command
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE = 90_000  # ms: a busy machine is no failure
@@ -31,6 +35,24 @@ def browser(chromium):
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def built(testrun_uid):
+    """One process builds the site for the whole run. With SITE_IS_BUILT set, none does."""
+    stamp = SITE.with_name("tested-in")
+    stamp.parent.mkdir(exist_ok=True)
+    with FileLock(stamp.with_suffix(".lock")):
+        is_fresh = stamp.exists() and stamp.read_text() == testrun_uid
+        if not is_fresh and not os.environ.get("SITE_IS_BUILT"):
+            command("book", cwd=ROOT)
+            stamp.write_text(testrun_uid)
+
+
+@pytest.fixture(scope="module")
+def site(browser, built):
+    with served(SITE) as address:
+        yield address
 
 
 @pytest.fixture(scope="module")

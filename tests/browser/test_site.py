@@ -1,10 +1,8 @@
 """Every page of the built site, served under a sub-path."""
 
 import re
-import threading
 import zipfile
 from functools import cache, partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -15,31 +13,12 @@ from autograde.authoring import leaks
 from autograde.papers.bank import read_bank
 from tests.browser import decks
 from tests.browser.accessibility import serious_faults
-from tests.support import COURSE, ROOT, assignment_of, command
+from tests.browser.serving import PHONE, SITE
+from tests.support import COURSE, ROOT, assignment_of
 
-SITE = ROOT / "_build" / "html"
 PAGES = [f"chapters/{path.stem}.html" for path in sorted(ROOT.glob("chapters/*.*"))]
 PAGES += [f"assignments/{name}.html" for name in COURSE.published()] + ["search.html"]
 DECKS = [path.stem for path in sorted(ROOT.glob("chapters/slides/*.md"))]
-PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def built():
-    command("book", cwd=ROOT)
-
-
-@pytest.fixture(scope="module")
-def site(browser, built):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE.parent)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/html"
-        server.shutdown()
 
 
 @cache
