@@ -76,11 +76,18 @@ def book(
     pdf: Annotated[
         bool, typer.Option("--pdf", help="Also print it as book.pdf, which needs Chromium.")
     ] = False,
+    host_python: Annotated[
+        bool,
+        typer.Option(
+            "--host-python",
+            help="Put Python and NumPy for the assignments' pages in the site, which needs npm.",
+        ),
+    ] = False,
 ) -> None:
     """Build the site in _build/html."""
     from autograde.commands import book
 
-    book.book(_here(), serve, port, pdf)
+    book.book(_here(), serve, port, pdf, host_python)
 
 
 @app.command()

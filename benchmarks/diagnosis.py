@@ -20,7 +20,7 @@ from autograde.authoring.verify import grade_source
 from autograde.check.examine import aim_for, capture
 from autograde.check.examine.apart import examine_apart
 from autograde.check.judge import judge
-from autograde.check.kernel import probe_with_care
+from autograde.check.kernel import Kernel
 from autograde.check.verdict import Verdict
 from autograde.course import Course
 from autograde.intake.work import Cell
@@ -83,7 +83,7 @@ def seconds_in_notebook(assignment: Assignment, answer: Answer) -> float:
     """How long a student waits for the check."""
     suite, namespace = assignment.key.visible(answer.function), executed(answer.code)
     start = time.perf_counter()
-    outcomes = probe_with_care(
+    outcomes = Kernel().probe(
         suite, namespace, assignment.course.settings.limits.seconds_per_step / 3
     )
     verdict = judge(suite, outcomes)

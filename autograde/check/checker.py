@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,10 +10,9 @@ from typing import Protocol
 
 from autograde.check import checks_file, panel
 from autograde.check.checks_file import CannotCheck, VisibleChecks
-from autograde.check.examine import aim_for, capture
-from autograde.check.examine.apart import examine_apart
+from autograde.check.examine import Finding, Program, aim_for, capture
 from autograde.check.judge import judge
-from autograde.check.kernel import Namespace, imported_files, is_own, probe_with_care, why_not_ready
+from autograde.check.kernel import Kernel, Namespace, imported_files, is_own
 from autograde.check.listing import Listing
 from autograde.check.plain import decode, in_format_1
 from autograde.check.probe import probe
@@ -47,6 +46,8 @@ class _Checked:
 class Checker:
     """Checks the exercises of one assignment against the results recorded beside its notebook."""
 
+    _kernel = Kernel()
+
     def __init__(self, assignment: str) -> None:
         self._assignment = assignment
         self._folder = Path.cwd()
@@ -55,12 +56,12 @@ class Checker:
     def __call__(self, exercise: str) -> object:
         """Check one answer on the visible cases. Use it as the last line of a cell."""
         namespace = sys._getframe(1).f_globals
-        return _WhenShown(lambda: self._exercise_panel(exercise, namespace))
+        return WhenShown(lambda: self._exercise_panels(exercise, namespace))
 
     def summary(self) -> object:
         """Say whether the notebook is ready to hand in."""
         namespace = sys._getframe(1).f_globals
-        return _WhenShown(lambda: self._summary_panel(namespace))
+        return WhenShown(lambda: [self._summary_panel(namespace)])
 
     def hidden(self, exercise: str) -> float:
         """The points on the hidden cases. It needs the key, so it works in a course folder only.
@@ -76,24 +77,37 @@ class Checker:
         with capture_output():  # what the function prints would give away the hidden inputs
             return judge(suite, probe(namespace, exercise, suite.calls, suite.forbidden)).score
 
-    def _exercise_panel(self, name: str, namespace: Namespace) -> panel.Panel:
+    def _exercise_panels(self, name: str, namespace: Namespace) -> Iterator[panel.Panel]:
+        """The verdict, and then the same with more and more of what the student's code shows."""
         suite = self._suite(name)
         self._checked.pop(name, None)
-        if obstacle := why_not_ready(namespace, suite):
-            return panel.not_checked(name, obstacle)
+        if obstacle := self._kernel.why_not_ready(namespace, suite):
+            yield panel.not_checked(name, obstacle)
+            return
         outcomes, section = self._outcomes(suite, namespace), self._visible.sections.get(name)
         verdict = judge(suite, outcomes)
         lacks_a_name = any("NameError" in outcome.error for outcome in outcomes)
         is_final = verdict.attempted and not lacks_a_name
         self._checked[name] = _Checked(_version(suite, namespace), verdict, is_final)
+        verdict = self._with_advice(verdict, name, namespace)
         if suite.form:
             picked = suite.form.picked(decode(outcomes[0].value)) if suite.form.options else []
-            return panel.variable(name, verdict, picked, section)
-        if verdict.is_borrowed and not is_own(namespace[name], namespace):
-            advice = "If you have written your own, an import has replaced it: run its cell again."
-            verdict = replace(verdict, problem=f"{verdict.problem} {advice}")
-        verdict, listings = _examined(verdict, suite, outcomes, namespace)
-        return panel.exercise(name, verdict, listings, section)
+            yield panel.variable(name, verdict, picked, section)
+            return
+        yield panel.exercise(name, verdict, [], section)
+        if verdict.is_mistaken and (program := capture(namespace, name)):
+            aim = aim_for(verdict, outcomes)
+            for finding in self._kernel.examine(program, replace(suite, mistakes=()), aim):
+                told = replace(verdict, clues=[*verdict.clues, *finding.sentences])
+                yield panel.exercise(name, told, _listings(program, finding), section)
+
+    def _with_advice(self, verdict: Verdict, name: str, namespace: Namespace) -> Verdict:
+        advice = ""
+        if not verdict.attempted:
+            advice = self._kernel.if_blank
+        elif verdict.is_borrowed and not is_own(namespace[name], namespace):
+            advice = self._kernel.if_replaced
+        return replace(verdict, problem=f"{verdict.problem} {advice}".strip())
 
     def _summary_panel(self, namespace: Namespace) -> panel.Panel:
         """The grader's rule: an answer counts as it stands when its check runs."""
@@ -109,12 +123,12 @@ class Checker:
                 verdicts[name] = judge(suite, self._outcomes(suite, namespace))
                 if checked and verdicts[name].passed:
                     late.append(name)
-        remarks = panel.Remarks(rewritten, late, imported_files(self._folder))
+        remarks = panel.Remarks(rewritten, late, imported_files(self._folder), self._kernel.saving)
         variables = [name for name, suite in self._visible.suites.items() if suite.form]
         return panel.summary(verdicts, variables, self._written(namespace), remarks)
 
     def _outcomes(self, suite: Suite, namespace: Namespace) -> list[Outcome]:
-        outcomes = probe_with_care(suite, namespace, self._visible.seconds)
+        outcomes = self._kernel.probe(suite, namespace, self._visible.seconds)
         if self._visible.format == 1:
             return [replace(one, value=in_format_1(one.value)) for one in outcomes]
         return outcomes
@@ -156,20 +170,14 @@ class Checker:
         }
 
 
-def _examined(
-    verdict: Verdict, suite: Suite, outcomes: list[Outcome], namespace: Namespace
-) -> tuple[Verdict, list[Listing]]:
-    """The verdict with what the student's code shows, and the functions with a marked line."""
-    program = capture(namespace, suite.name) if verdict.is_mistaken else None
-    if program is None:
-        return verdict, []
-    finding = examine_apart(program, replace(suite, mistakes=()), aim_for(verdict, outcomes))
+def _listings(program: Program, finding: Finding) -> list[Listing]:
+    """The functions with a marked line."""
     listings = []
     for name in dict.fromkeys(mark.function for mark in finding.marks):
         first = program.first_lines[name]
         lines = [first + mark.line - 1 for mark in finding.marks if mark.function == name]
         listings.append(Listing(program.sources[name], lines, first))
-    return replace(verdict, clues=[*verdict.clues, *finding.sentences]), listings
+    return listings
 
 
 def _version(suite: Suite, namespace: Namespace) -> object:
@@ -198,30 +206,31 @@ def _saved_texts(notebook: Path) -> dict[str, str]:
     return texts
 
 
-class _WhenShown:
+class WhenShown:
     """Runs a check only if it is the value of its cell.
 
     In the graded notebook the hidden test follows it in the same cell and is that value instead,
     so a failing visible check cannot wipe out partial credit.
     """
 
-    def __init__(self, make_panel: Callable[[], panel.Panel]) -> None:
-        self._make_panel = make_panel
+    def __init__(self, make_panels: Callable[[], Iterable[panel.Panel]]) -> None:
+        self._make_panels = make_panels
 
-    def _panel(self) -> panel.Panel:
+    def panels(self) -> Iterator[panel.Panel]:
+        """Each takes the place of the one before."""
         try:
-            return self._make_panel()
+            yield from self._make_panels()
         except CannotCheck as error:
-            return panel.Panel(html="", text="", complaint=str(error))
+            yield panel.Panel(html="", text="", complaint=str(error))
 
     def __repr__(self) -> str:
-        shown = self._panel()
+        *_, shown = self.panels()
         return shown.text or shown.complaint
 
     def _ipython_display_(self) -> None:
         from IPython.display import display  # only IPython calls this method
 
-        shown = self._panel()
+        *_, shown = self.panels()
         if shown.html:
             display({"text/html": shown.html, "text/plain": shown.text}, raw=True)
         if shown.complaint:  # stderr fails nbgrader's Validate, yet lets "Run All" go on

@@ -33,8 +33,7 @@ def exercise(
     """The result of one check."""
     complaint = "" if verdict.passed else f"{name} does not pass its check."
     if not verdict.attempted:
-        to_do = f"{verdict.problem} If you have written it since, run the cell above again."
-        return _Content(f"`{name}` is still to do.", advice=[to_do]).panel(complaint)
+        return _Content(f"`{name}` is still to do.", advice=[verdict.problem]).panel(complaint)
     rows = {a: points > 0 for a, points in verdict.earned.items() if a != verdict.moot}
     if verdict.passed:
         return _Content(f"`{name}` passes its check.", rows).panel(complaint)
@@ -68,6 +67,7 @@ class Remarks:
     rewritten: Sequence[str]  # answers that have changed since their checks
     late: Sequence[str]  # answers that pass only with what is defined below their checks
     files: Sequence[str]  # that the notebook imports from its folder
+    saving: str  # what to do so that the written answers are found
 
     def sentences(self) -> list[str]:
         remarks = {
@@ -98,7 +98,7 @@ def summary(
     title = f"Not ready yet: {left} of {len(rows)} parts to go." if left else "Ready to hand in."
     advice = [
         *remarks.sentences(),
-        "Written answers are read from the saved file, so save before you run this cell."
+        remarks.saving
         if None not in written.values()
         else "Your written answers were not found in the saved file. Check them yourself.",
         "The grader runs your notebook from top to bottom, on other inputs of the same kinds. You "

@@ -13,11 +13,14 @@ from autograde.course import Course
 from autograde.course.cover import cover_of
 from autograde.errors import CourseError
 from autograde.site import build, contents, schedule
+from autograde.site.live import runtime
 from autograde.site.printing import chromium, offer
 from autograde.site.released import released
 
 
-def book(course: Course, serve: bool, port: int, pdf: bool = False) -> None:
+def book(
+    course: Course, serve: bool, port: int, pdf: bool = False, host_python: bool = False
+) -> None:
     """Build the site, with warnings as errors."""
     site = course.root / "_build" / "html"
     browser = chromium.find() if pdf else None
@@ -26,6 +29,9 @@ def book(course: Course, serve: bool, port: int, pdf: bool = False) -> None:
     toc = contents.write_toc(course, course.root / "_toc.yml")
     unfinished = released(course).unfinished
     offer.withdraw(site)
+    runtime.withdraw(site)
+    if host_python:
+        runtime.host(site, course.root / "_build" / "downloads")
     command = [sys.executable, "-m", "autograde.site.build", str(course.root), str(toc)]
     # The chapters' matrices are small, and threads would only slow their products down.
     environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}

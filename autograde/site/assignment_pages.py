@@ -42,5 +42,6 @@ def write_pages(app: Sphinx, config: Config) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("autograde.site.own_course")
+    app.setup_extension("autograde.site.live.extension")
     app.connect("config-inited", write_pages, priority=100)  # before the table of contents is read
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -2,7 +2,6 @@
 
 import base64
 import contextlib
-import json
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,12 +13,16 @@ from bs4.element import PageElement
 
 from autograde.assignment.pack import PACK
 from autograde.site.cell_html import cell_html
-from autograde.site.pages import directive, escaped
+from autograde.site.live.sheet import Cell, Sheet
+from autograde.site.pages import directive, escaped, page_of
 from autograde.text import without_surrogates
 
 _NOTICE = """\
-This is a preview. To do the assignment, {{download}}`download the student pack <{pack}.zip>`,
+To work in JupyterLab, {{download}}`download the student pack <{pack}.zip>`,
 [set it up](../chapters/assignments.md) and open the folder **{name}**."""
+_FROM = """\
+This exercise is from {{doc}}`/{page}`, where your answer will be waiting. It is saved in this browser
+only. The {{download}}`student pack </assignments/{pack}.zip>` has the assignments for JupyterLab."""
 # Sphinx loads MathJax only for a page on which it has seen a formula itself.
 _HIDDEN_FORMULA = directive("{math}\n:class: sd-d-none", "{}")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -36,38 +39,53 @@ Block = Heading | str  # both in MyST
 
 def preview(name: str, contents: Mapping[str, bytes]) -> str:
     """A MyST page of the notebooks among `contents`, which are a student's files by path."""
-    notebooks = {path: _blocks(path, contents) for path in sorted(contents) if _is_notebook(path)}
+    sheets, title = _sheets(name, contents), escaped(name)
     blocks: list[Block] = []
-    for path, own in notebooks.items():
-        if len(notebooks) > 1:
-            blocks.append(Heading(0, escaped(path)))  # above any heading of its own
-        blocks += own
-    title = escaped(name)
-    if blocks and isinstance(blocks[0], Heading) and blocks[0].level == 1:
-        title, blocks = blocks[0].text, blocks[1:]
-    notice = directive("{note}", _NOTICE.format(pack=PACK, name=escaped(name.strip())))
+    for sheet in sheets:
+        own = [block for cell in sheet.cells for block in _blocks(sheet, cell, contents)]
+        if len(sheets) > 1:
+            blocks.append(Heading(0, escaped(sheet.file)))  # above any heading of its own
+        elif own and isinstance(own[0], Heading) and own[0].level == 1:
+            title, own = own[0].text, own[1:]
+        blocks += [_raw(sheet.data() + sheet.bar()), *own, _raw(sheet.end())]
+    notice = _NOTICE.format(pack=PACK, name=escaped(name.strip()))
     parts = [f"# {title}", notice, _HIDDEN_FORMULA, *_with_levels_in_order(blocks)]
     return without_surrogates("\n\n".join(parts)) + "\n"
 
 
-def _is_notebook(path: str) -> bool:
-    return path.endswith(".ipynb") and "/" not in path  # nbgrader takes any other for data
+def one_exercise(name: str, contents: Mapping[str, bytes], exercise: str) -> str:
+    """MyST for a keyed exercise with the text just above it. Empty if there is none such."""
+    for sheet in _sheets(name, contents):
+        for prompt, answer, test in zip(*(sheet.cells[i:] for i in range(3)), strict=False):
+            if test.checked == exercise and sheet.is_part_of_answer(test):
+                blocks = [*_blocks(sheet, prompt, contents), *_blocks(sheet, answer, contents)]
+                parts = [_HIDDEN_FORMULA, _raw(sheet.data())]
+                parts += [block for block in blocks if not isinstance(block, Heading)]
+                return "\n\n".join([*parts, _FROM.format(page=sheet.page, pack=PACK)])
+    return ""
 
 
-def _blocks(path: str, contents: Mapping[str, bytes]) -> list[Block]:
-    blocks: list[Block] = []
-    for cell in json.loads(contents[path])["cells"]:
-        text = "".join(cell["source"])
-        if not text.strip():
-            continue
-        if cell["cell_type"] != "markdown":
-            language = "python" if cell["cell_type"] == "code" else "text"
-            blocks.append(directive(f"{{code-block}} {language}\n:force:", text.strip("\n")))
-        elif text.strip() == "YOUR ANSWER HERE":
-            blocks.append("*Your answer goes here.*")
+def _sheets(name: str, contents: Mapping[str, bytes]) -> list[Sheet]:
+    """nbgrader takes a notebook in a folder for data."""
+    paths = [path for path in sorted(contents) if path.endswith(".ipynb") and "/" not in path]
+    return [Sheet(page_of(name), path, contents[path]) for path in paths]
+
+
+def _blocks(sheet: Sheet, cell: Cell, contents: Mapping[str, bytes]) -> Iterator[Block]:
+    saved = sheet.notebook["cells"][cell.index]
+    is_in_controls = cell.role in ("answer", "written") or sheet.is_part_of_answer(cell)
+    if cell.source.strip() and not is_in_controls:
+        if saved["cell_type"] == "markdown":
+            yield from _prose(cell.source, {**contents, **_attachments(saved)})
         else:
-            blocks += _prose(text, {**contents, **_attachments(cell)})
-    return blocks
+            language = "python" if saved["cell_type"] == "code" else "text"
+            yield directive(f"{{code-block}} {language}\n:force:", cell.source.strip("\n"))
+    if controls := sheet.controls(cell):
+        yield _raw(controls)
+
+
+def _raw(html: str) -> str:
+    return directive("{raw} html", html)
 
 
 def _attachments(cell: dict[str, Any]) -> dict[str, bytes]:
@@ -90,7 +108,7 @@ def _prose(text: str, pictures: Mapping[str, bytes]) -> Iterator[Block]:
         if are_headings:
             yield from (_heading(each) for each in elements if isinstance(each, Tag))
         elif html := "".join(map(_html, elements)).strip():
-            yield directive("{raw} html", f"<div>{html}</div>")
+            yield _raw(f"<div>{html}</div>")
 
 
 def _is_heading(element: PageElement) -> bool:

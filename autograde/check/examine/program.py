@@ -15,6 +15,8 @@ from autograde.check.examine.finding import Mark
 
 _FILE = "<answer>"  # followed by a function's name
 
+Compiler = Callable[[str, str], CodeType]  # takes the source and the name of its file
+
 
 @dataclass(frozen=True)
 class Program:
@@ -23,10 +25,10 @@ class Program:
     first_lines: Mapping[str, int]  # where each of those begins in its cell
     values: Mapping[str, Any]  # all else that they use: modules, imported functions, constants
 
-    def function(self) -> Callable[..., Any]:
+    def function(self, compiled: Compiler | None = None) -> Callable[..., Any]:
         namespace = dict(self.values)
         for name, source in reversed(list(self.sources.items())):  # helpers first
-            exec(_compiled(source, _FILE + name), namespace)
+            exec((compiled or _compiled)(source, _FILE + name), namespace)
         return namespace[self.name]
 
     def edited(self, function: str, source: str) -> Program:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from autograde.check.diagnose import wrong_parts
-from autograde.check.examine import reading, traces
+from autograde.check.examine import floats, reading, traces
 from autograde.check.examine.crashes import explain_crash
 from autograde.check.examine.finding import Finding
 from autograde.check.examine.program import Program
@@ -94,8 +94,12 @@ def _traced(program: Program, failed: Trial, run: Run) -> Finding:
         return Finding()
     if run.error:
         return explain_crash(program, run.error)
-    is_finite = all(map(failed.is_finite, failed.names))
-    return Finding() if is_finite else traces.explain_mishaps(program, run)
+    if all(map(failed.is_finite, failed.names)):
+        return Finding()
+    if floats.GO_UNREPORTED:
+        run = Run(_MOST_STEPS)
+        run.trial(floats.watched(program), failed.case, failed.names)
+    return traces.explain_mishaps(program, run)
 
 
 def _changing_line(program: Program, trials: Sequence[Trial]) -> Finding:

@@ -1,0 +1,1 @@
+"""Assignments that are done on their pages. The scripts are in `../static/live`."""

@@ -1,0 +1,105 @@
+// What one run shows under its cell. Each method is named after a message from the worker.
+
+import { IS_HOSTED, PYTHON, element, packLink } from "./site.js";
+
+const code = (text) => element("code", {}, text);
+
+export class Output {
+  passed = false;
+  #cell = "";
+  #panel = null;
+  #hasFailed = false;
+  #above = [];
+
+  // `isPlainTest` if the last cell is a test that passes by raising nothing.
+  constructor(node, isPlainTest) {
+    Object.assign(this, { node, isPlainTest });
+  }
+
+  get hasVerdict() {
+    return this.passed || this.#hasFailed || this.#panel !== null;
+  }
+
+  running() {
+    [this.passed, this.#hasFailed, this.#panel, this.#above] = [false, false, null, []];
+    this.node.replaceChildren();
+  }
+
+  cell({ name }) {
+    this.#cell = name;
+  }
+
+  printed({ text }) {
+    const last = this.node.lastElementChild;
+    if (last?.matches(".live-printed")) last.append(text);
+    else this.node.append(element("pre", { className: "live-printed", tabIndex: 0 }, text));
+  }
+
+  pictures({ drawn, is_left_out: isLeftOut }) {
+    const alt = "The plot that this cell drew";
+    this.node.append(...drawn.map((data) => element("img", { alt, src: `data:image/png;base64,${data}` })));
+    if (isLeftOut) {
+      this.#note("The plot is left out, since the Python on this page does not have Matplotlib. That is not an error ",
+        "of yours. To see it, download the notebook and run it in JupyterLab with ", packLink(), ".");
+    }
+  }
+
+  error({ text, is_blank: isBlank }) {
+    this.#hasFailed = true;
+    if (isBlank) this.#note("This needs an answer that is not written yet.");
+    this.node.append(element("pre", { className: "live-error" }, text));
+  }
+
+  above({ name, text }) {
+    this.#above.push(["A cell above, ", code(name), ", did not run to its end, which may matter here: ", code(text)]);
+  }
+
+  panel({ html, passed }) {
+    this.#panel ??= this.node.appendChild(element("div", {}));
+    this.#panel.innerHTML = html;
+    this.passed = passed;
+  }
+
+  done({ absent }) {
+    for (const one of absent) this.#absence(one);
+    if (this.isPlainTest && !this.#hasFailed && !absent.length) {
+      this.passed = true;
+      this.#note("The tests that are shown here pass.").classList.add("live-passed");
+    }
+    if (!this.passed) this.#above.forEach((words) => this.#note(...words));
+    if (!this.node.hasChildNodes()) this.#note("It ran, and printed nothing.");
+  }
+
+  stopped() {
+    if (!this.#cell) this.running();
+    this.#note("Stopped. Your work is unchanged.");
+  }
+
+  // After a verdict, all that is lost is the rest of the search for the line at fault.
+  hung() {
+    if (!this.#panel) this.#note("The cell ", code(this.#cell), " did not finish, and was stopped. Look for a loop that never ends.");
+  }
+
+  crashed({ reason }) {
+    if (this.#panel) return;
+    this.#note("Python broke down in the cell ", code(this.#cell), `: ${reason}. Look for endless recursion `,
+      "or a huge array. Your work is unchanged, and the next run starts Python afresh.");
+  }
+
+  unavailable({ reason }) {
+    this.running();
+    this.#note(`Python could not be loaded from ${IS_HOSTED ? "this site" : PYTHON.host}: ${reason}. `,
+      "You may be offline, or your network may block it. Your work is unchanged. Try again, or download ",
+      packLink(), " and work in JupyterLab.");
+  }
+
+  #absence({ module, package: known }) {
+    this.#note("This needs ", code(module), ", which the Python on this page does not have. ",
+      known ? "That is not an error of yours. " : "If the name is spelt right, that is not an error of yours. ",
+      "Do without it, or download the notebook and run it in JupyterLab with ", packLink(), ".");
+  }
+
+  #note(...words) {
+    return this.node.appendChild(element("p", { className: "live-note" }, ...words));
+  }
+}
