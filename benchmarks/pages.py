@@ -110,7 +110,7 @@ def passes(messages: list[Message]) -> bool:
 
 
 def told(messages: list[Message]) -> list[str]:
-    """The verdict, the aspects, the advice and the marked lines, less times and the failing case."""
+    """The verdict, the advice and the marked lines, less times and the failing case."""
     panels = [message["html"] for message in messages if message["kind"] == "panel"]
     panel = BeautifulSoup(panels[-1] if panels else "", "html.parser")
     texts = [part.text for part in panel.select("p, li, mark")]

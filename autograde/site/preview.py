@@ -21,8 +21,8 @@ _NOTICE = """\
 To work in JupyterLab, {{download}}`download the student pack <{pack}.zip>`,
 [set it up](../chapters/assignments.md) and open the folder **{name}**."""
 _FROM = """\
-This exercise is from {{doc}}`/{page}`, where your answer will be waiting. It is saved in this browser
-only. The {{download}}`student pack </assignments/{pack}.zip>` has the assignments for JupyterLab."""
+This exercise is from {{doc}}`/{page}`, where your answer will be waiting. It is saved in this
+browser only. For JupyterLab there is the {{download}}`student pack </assignments/{pack}.zip>`."""
 # Sphinx loads MathJax only for a page on which it has seen a formula itself.
 _HIDDEN_FORMULA = directive("{math}\n:class: sd-d-none", "{}")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

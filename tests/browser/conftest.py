@@ -45,7 +45,7 @@ def built(testrun_uid):
     with FileLock(stamp.with_suffix(".lock")):
         is_fresh = stamp.exists() and stamp.read_text() == testrun_uid
         if not is_fresh and not os.environ.get("SITE_IS_BUILT"):
-            command("book", cwd=ROOT)
+            command("book", "--host-python", cwd=ROOT)
             stamp.write_text(testrun_uid)
 
 

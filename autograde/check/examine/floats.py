@@ -28,7 +28,11 @@ _OPERATORS: dict[type[ast.operator], tuple[str, str]] = {
     ast.Pow: ("power", "pow"),
     ast.MatMult: ("matmul", "matmul"),
 }
-_REDUCTIONS = ("matmul", "dot", "sum", "prod", "mean", "var", "std", "cumsum", "cumprod")
+# What is not worked out entry by entry, with the step of it that NumPy blames as a rule.
+_REDUCTIONS = {
+    **{"matmul": "matmul", "dot": "dot", "sum": "reduce", "prod": "reduce"},
+    **{"cumsum": "accumulate", "cumprod": "accumulate", "mean": "divide"},
+}
 _MAY_UNDERFLOW = ("exp", "multiply", "divide", "power", "square", "prod")
 _HAVE_POLES = ("divide", "reciprocal", "log", "log2", "log10", "log1p")
 
@@ -92,7 +96,7 @@ def _run(name: str, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         for setting, error in _errors(name, inputs, np.asarray(result)):
             if np.geterr()[setting] == "log":
                 log: Any = np.geterrcall()
-                log.note(f"{error} in {name}")
+                log.note(f"{error} in {_REDUCTIONS.get(name, name)}")
     return result
 
 

@@ -1,0 +1,153 @@
+"""The assignments' pages with the real runtime, as `course book --host-python` builds them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from autograde.authoring.verify import grade_source
+from autograde.site.live import runtime
+from benchmarks import pages
+from tests.browser import live
+from tests.browser.accessibility import serious_faults
+from tests.browser.serving import PHONE, SITE
+from tests.support import COURSE, PS4, assignment_of, solved
+
+WRONG = "def sigmoid(z):\n    e = np.exp(z)\n    return e / (1 + e)"
+
+
+@pytest.fixture(scope="module")
+def ps4(site, open_page):
+    with open_page(f"{site}/assignments/{PS4}.html", **PHONE) as page:
+        yield page
+        assert page.problems == []
+
+
+@pytest.mark.parametrize("name", COURSE.published())
+def test_the_model_solutions_pass_and_the_experiment_prints(site, open_page, name):
+    with open_page(f"{site}/assignments/{name}.html") as page:
+        live.load(page, solved(name))
+        page.locator("[data-action=run]").evaluate_all("all => all.forEach(one => one.click())")
+        for exercise in assignment_of(name).key.exercises:
+            assert "passes its check" in live.output(live.exercise(page, exercise)), exercise
+        *_, experiment, summary = page.locator(".live-cell:has(.live-output)").all()
+        assert "The plot is left out" in live.output(experiment)
+        assert experiment.locator(".live-printed").inner_text().count("\n") >= 3
+        assert "Ready to hand in" in live.output(summary)
+        assert page.locator(".live-error").all_inner_texts() == page.problems == []
+
+
+@pytest.mark.parametrize("name", COURSE.published())
+def test_right_and_wrong_answers_fare_as_in_the_grader(ps4, name):
+    """A sample. `python -m benchmarks.pages` tries them all."""
+    key, verdicts = assignment_of(name).key, []
+    for answer in list(pages.answers_in_key(assignment_of(name)))[1::7]:
+        shown = pages.in_browser(ps4, name, answer)
+        if pages.lacks_a_package(shown):
+            continue
+        graded = grade_source(key.hidden(answer.exercise), answer.code)
+        verdicts.append(graded.passed)
+        assert pages.passes(shown) == graded.passed, answer.code
+        in_notebook = grade_source(key.visible(answer.exercise), answer.code)
+        hints = [text for text in pages.told(shown) if text.startswith("Hint")]
+        assert hints == [f"Hint: {hint}".replace("`", "") for hint in in_notebook.hints]
+    assert set(verdicts) == {True, False}
+
+
+def test_a_wrong_answer_is_explained_on_a_phone(ps4):
+    said = live.check(ps4, WRONG)
+    assert "In e = np.exp(z), the exponential overflows" in said
+    shown = live.exercise(ps4)
+    assert "e = np.exp(z)" in shown.locator("mark").first.inner_text()
+    link = shown.locator(".course-check a").evaluate("link => link.href")
+    assert "/html/chapters/08_logistic_regression.html#" in link
+    assert ps4.evaluate("document.documentElement.scrollWidth") == 375
+    assert serious_faults(ps4) == []
+
+
+def test_the_keyboard_is_enough(ps4):
+    live.editor(ps4).fill("")
+    ps4.keyboard.type("def sigmoid(z):\nreturn 1 / (1 + np.exp(-z))")
+    ps4.keyboard.press("Shift+Enter")
+    assert "passes its check" in live.output(live.exercise(ps4))
+    ps4.keyboard.press("Escape")
+    ps4.keyboard.press("Tab")
+    expect(live.exercise(ps4).get_by_role("button", name="Check")).to_be_focused()
+
+
+def test_nothing_is_left_over_from_an_earlier_check(ps4):
+    use = "def sigmoid(z):\n    return 1 / (1 + helper(-z))"
+    assert "passes its check" in live.check(ps4, f"helper = np.exp\n{use}")
+    assert "'helper' is not defined" in live.check(ps4, use)
+
+
+def test_an_absent_package_is_not_the_students_error(ps4):
+    said = live.check(
+        ps4, "def sigmoid(z):\n    from scipy import special\n    return special.erf(z)"
+    )
+    assert "needs scipy" in said and "not an error of yours" in said and "not right" not in said
+
+
+def test_an_endless_loop_is_stopped_and_the_page_carries_on(ps4):
+    said = live.check(ps4, "def sigmoid(z):\n    while True:\n        z = z + 1")
+    assert "was stopped after" in said and "in the loop while True:" in said
+
+    live.editor(ps4).fill("import itertools\nsum(itertools.repeat(0))")  # which no signal reaches
+    stuck, waiting = live.exercise(ps4), live.exercise(ps4, "predict")
+    for cell in (stuck, waiting):
+        cell.get_by_role("button", name="Check").click()
+    expect(stuck).to_contain_text("Running")
+    for cell in (waiting, stuck):
+        cell.get_by_role("button", name="Stop").click()
+        assert "Stopped" in live.output(cell)
+    assert "passes its check" in live.check(ps4, live.RIGHT)
+
+
+def test_a_loop_that_no_signal_reaches_ends_the_worker(site, open_page):
+    with open_page("about:blank") as page:
+        page.clock.install()
+        page.goto(f"{site}/assignments/{PS4}.html")
+        live.editor(page).fill("import itertools\nprint('begun')\nsum(itertools.repeat(0))")
+        live.exercise(page).get_by_role("button", name="Check").click()
+        expect(live.exercise(page).locator(".live-printed")).to_have_text("begun")
+        page.clock.run_for(30_000)
+        assert "did not finish" in live.output(live.exercise(page))
+
+
+def test_by_default_python_comes_from_pyodide_and_only_when_asked_for(site, open_page):
+    """The official host is played by the site's own copy, which has no SciPy."""
+    html = (SITE / "assignments" / f"{PS4}.html").read_text("utf-8")
+    html = html.replace(f'"{runtime.HOSTED}/"', f'"{runtime.OFFICIAL}"')
+    asked, is_online = [], False
+
+    def answer(route):
+        asked.append(route.request.url.removeprefix(runtime.OFFICIAL))
+        file = SITE / runtime.HOSTED / asked[-1]
+        if is_online and file.exists():
+            route.fulfill(path=file, headers={"Access-Control-Allow-Origin": "*"})
+        else:
+            route.abort()
+
+    with open_page("about:blank") as page:
+        page.context.route(f"{runtime.OFFICIAL}*", answer)
+        page.route("**/ps4*.html", lambda route: route.fulfill(body=html, content_type="text/html"))
+        page.goto(f"{site}/assignments/{PS4}.html")
+        live.editor(page).fill(live.RIGHT)
+        expect(live.exercise(page)).to_contain_text("from cdn.jsdelivr.net")
+        assert asked == [] and page.workers == []
+
+        assert "could not be loaded from cdn.jsdelivr.net" in live.check(page)
+        pack = live.exercise(page).get_by_role("link", name="the student pack")
+        assert page.request.get(pack.get_attribute("href")).body().startswith(b"PK")
+
+        is_online = True
+        assert "passes its check" in live.check(page)
+        assert not any("scipy" in name or "matplotlib" in name for name in asked)
+        assert "for scipy-" in live.check(page, f"import scipy\n{live.RIGHT}")
+        assert page.problems == []
+
+
+def test_the_front_page_has_an_exercise_whose_answer_carries_over(site, open_page):
+    with open_page(f"{site}/chapters/index.html") as page:
+        assert "passes its check" in live.check(page, live.RIGHT)
+        page.locator(".live-try").get_by_role("link", name="Assignment 4").click()
+        expect(live.editor(page)).to_contain_text("np.exp(-z)")
+        assert page.problems == []
