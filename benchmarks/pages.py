@@ -9,7 +9,6 @@ import json
 import re
 import shutil
 import signal
-import statistics
 import tempfile
 import threading
 import time
@@ -19,6 +18,7 @@ from dataclasses import dataclass
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -31,6 +31,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from autograde.assignment.load import Assignment, load_assignment
 from autograde.authoring.verify import grade_source
 from autograde.check.browser import cells
+from autograde.check.suite import Suite
 from autograde.course import Course
 from benchmarks import diagnosis
 
@@ -52,6 +53,13 @@ _SUBMIT = """async ([page, cells]) => {
 class Answer:
     exercise: str
     code: str
+
+
+@dataclass(frozen=True)
+class Start:
+    first: float  # seconds until the first verdict
+    second: float
+    fetched: set[str]  # paths
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -124,8 +132,8 @@ def among_files_of(site: Path, name: str) -> Iterator[None]:
         yield
 
 
-def first_check(browser: Browser, address: str, code: str) -> tuple[float, float, list[str]]:
-    """In a fresh profile: the seconds for the first check and the next, and what is fetched."""
+def first_check(browser: Browser, address: str, code: str) -> Start:
+    """In a fresh profile."""
     with browser.new_context() as context:
         page, fetched, seconds = context.new_page(), [], []
         page.goto(f"{address}/assignments/{_NAME}.html", wait_until="networkidle")
@@ -137,7 +145,7 @@ def first_check(browser: Browser, address: str, code: str) -> tuple[float, float
             exercise.get_by_role("button", name="Check").click()
             exercise.locator(".live-output[aria-busy=false] .course-check-done").wait_for()
             seconds.append(time.perf_counter() - start)
-    return seconds[0], seconds[1], [path for path in fetched if not path.endswith(".woff2")]
+    return Start(seconds[0], seconds[1], {path for path in fetched if not path.endswith(".woff2")})
 
 
 def first_check_in_jupyter(assignment: Assignment, code: str) -> float:
@@ -155,13 +163,14 @@ def first_check_in_jupyter(assignment: Assignment, code: str) -> float:
 def report_start(browser: Browser, address: str, course: Course, site: Path) -> None:
     assignment = load_assignment(course, _NAME)
     code = assignment.master.answers[_EXERCISE].model_solution
+    starts, in_jupyter = [], []
     with among_files_of(site, _NAME):
-        runs = [
-            (*first_check(browser, address, code), first_check_in_jupyter(assignment, code))
-            for _ in range(5)
-        ]
-    first, second, jupyter = (statistics.median(run[i] for run in runs) for i in (0, 1, 3))
-    data = [(site.parent / path.lstrip("/")).read_bytes() for path in set(runs[0][2])]
+        for _ in range(5):
+            starts.append(first_check(browser, address, code))
+            in_jupyter.append(first_check_in_jupyter(assignment, code))
+    first, second = median(one.first for one in starts), median(one.second for one in starts)
+    jupyter = median(in_jupyter)
+    data = [(site.parent / path.lstrip("/")).read_bytes() for path in starts[0].fetched]
     plain, packed = sum(map(len, data)), sum(len(gzip.compress(one)) for one in data)
     print(f"The first check fetches {plain / 1e6:.1f} MB, or {packed / 1e6:.1f} MB with gzip.")
     print(f"It takes {first:.1f} s, {first / jupyter:.1f} times Jupyter's {jupyter:.1f} s.")
@@ -190,7 +199,7 @@ def report_agreement(page: Page, course: Course, site: Path) -> None:
     print(f"{sum(advice)} are told the same as in a notebook. {left_out} more need a package.")
 
 
-def _has_full_marks(suite: Any, answer: Answer) -> bool:
+def _has_full_marks(suite: Suite, answer: Answer) -> bool:
     with contextlib.suppress(Exception), contextlib.redirect_stdout(None):
         return grade_source(suite, answer.code).passed
     return False

@@ -94,7 +94,7 @@ def _run(name: str, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
     result = function(*arguments, **keywords)
     if inputs and isinstance(result, np.ndarray | np.generic) and result.dtype.kind == "f":
         for setting, error in _errors(name, inputs, np.asarray(result)):
-            if np.geterr()[setting] == "log":
+            if np.geterr().get(setting) == "log":
                 log: Any = np.geterrcall()
                 log.note(f"{error} in {_REDUCTIONS.get(name, name)}")
     return result
