@@ -31,6 +31,12 @@ def test_a_chapter_has_all_its_parts(path):
     assert re.findall(r"\{dropdown\} Solution to (\d+\.\d+)", prose) == exercises
 
 
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_chapter_cites_no_equation_of_another_which_a_course_may_leave_out(path):
+    prose = text_of(path, "markdown")
+    assert set(re.findall(r"\{eq\}`(.+?)`", prose)) <= set(re.findall(r"\$\$ \((.+?)\)", prose))
+
+
 def test_every_interactive_figure_is_used_once_and_compared_with_lib():
     code = "\n".join(text_of(path, "code") for path in CHAPTERS)
     used = sorted(re.findall(r'page\.interactive\(\s*"(\w+)"', code))
