@@ -1,8 +1,12 @@
 """Installing into new environments, as instructors and students do. Run by `make test-install`."""
 
+import json
 import sys
 import zipfile
+from unittest import mock
 
+from autograde.commands import release
+from autograde.commands.check import Review
 from tests.install.student import environment_with, run
 from tests.support import PS4, ROOT, Classroom, dump, solved
 
@@ -29,13 +33,25 @@ def test_a_git_url_installs_the_same_files_as_a_wheel(tmp_path):
     from_git = wheel_of(f"git+{repository.as_uri()}", tmp_path / "git")
     assert checksums(from_git) == checksums(wheel_of(ROOT, tmp_path / "wheel"))
 
+    needed = run(*git, "ls-files", "-z", "autograde", "chapters", "lib", "solutions", cwd=ROOT)
+    shipped = {name.split("/share/probability-to-classifiers/")[-1] for name in checksums(from_git)}
+    assert set(needed.strip("\0").split("\0")) - shipped == set()
+
 
 def test_a_new_course_builds_and_grades(tmp_path):
     scripts = environment_with(tmp_path, wheel_of(ROOT, tmp_path / "wheel"))
     course = tmp_path / "my course"
     run(scripts / "course", "init", course, cwd=tmp_path)
-    assert '"change me"' not in (course / "course.toml").read_text()
+    settings = (course / "course.toml").read_text()
+    assert '"change me"' not in settings
+    # tests/browser builds every chapter. This one alone imports a package that `lib` does not.
+    kept = "13_project"
+    others = [path.stem for path in course.glob("chapters/*.ipynb") if path.stem != kept]
+    (course / "course.toml").write_text(f"omit_chapters = {json.dumps(others)}\n{settings}")
     run(scripts / "course", "book", cwd=course)
+    for folder in ("chapters", "slides"):
+        page = course / "_build" / "html" / folder / f"{kept}.html"
+        assert "fp-interactive" in page.read_text("utf-8")
     assert (course / "_build" / "html" / "assignments" / f"{PS4}.html").exists()
     output = run(scripts / "course", "demo", cwd=course)
     assert "31 / 31" in output and " 0 / 31" in output
@@ -51,6 +67,7 @@ def test_a_new_course_builds_and_grades(tmp_path):
 
 
 def test_the_student_pack_works_by_itself(tmp_path):
-    Classroom(tmp_path).command("release")
+    with mock.patch.object(release, "review", return_value=Review([], [])):  # test_keys has that
+        release.release(Classroom(tmp_path).course, None)
     script, pack = ROOT / "tests/install/student.py", tmp_path / "classroom/student-pack.zip"
     assert f"{PS4}: Ready to hand in" in run(sys.executable, script, pack, cwd=tmp_path)
