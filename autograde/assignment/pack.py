@@ -8,17 +8,19 @@ from string import Template
 import autograde
 import lib
 from autograde import files
+from autograde.course import edition
 from autograde.course.cover import Cover, cover_of
 
 PACK = "student-pack"
 
 
 def pack(assignments: Mapping[str, Mapping[str, bytes]], root: Path) -> bytes:
-    """A zip of the assignments, `lib`, the visible checks' code, and the files to install them."""
+    """A zip of the assignments and the chapters, with `lib` and the visible checks to install."""
     engine = Path(autograde.__path__[0])
     contents = {
         f"{name}/{path}": data for name, own in assignments.items() for path, data in own.items()
     }
+    contents |= edition.together(root, assignments)
     contents |= _tree("support/lib", Path(lib.__path__[0]))
     for figure in root.glob("chapters/figures/*.js"):  # for students who run the chapters
         contents[f"support/lib/page/figures/{figure.name}"] = figure.read_bytes()
@@ -27,16 +29,16 @@ def pack(assignments: Mapping[str, Mapping[str, bytes]], root: Path) -> bytes:
     contents["support/autograde/__init__.py"] = b""
     cover = cover_of(root)
     contents["pyproject.toml"] = _metadata(cover)
-    contents["README.md"] = _readme(cover)
+    contents["README.md"] = _readme(cover, edition.folder_name(root))
     for source, name in (("LICENSE", "LICENSE"), ("chapters/data.md", "support/DATA.md")):
         if (root / source).is_file():
             contents[name] = (root / source).read_bytes()
     return files.zipped((f"{PACK}/{path}", data) for path, data in sorted(contents.items()))
 
 
-def _readme(cover: Cover) -> bytes:
+def _readme(cover: Cover, chapters: str) -> bytes:
     byline = f"\nBy {cover.author}\n" if cover.author else ""
-    return _filled("pack.md", title=cover.title, byline=byline)
+    return _filled("pack.md", title=cover.title, byline=byline, chapters=chapters)
 
 
 def _metadata(cover: Cover) -> bytes:

@@ -8,28 +8,38 @@ from autograde import files
 from autograde.assignment.load import load_assignment
 from autograde.assignment.release import student_files
 from autograde.commands.terminal import progress, say, short, warn
-from autograde.course import Course
+from autograde.course import Course, edition
 from autograde.errors import CourseError
 from autograde.record import find_alembic
 
 
 def lab(course: Course, options: Sequence[str]) -> None:
-    """Open a working copy of the published assignments."""
+    """Open a working copy of the published assignments and the chapters."""
     folder = course.root / "my-work"
     folder.mkdir(exist_ok=True)
-    for name in progress(course.published(), "Preparing"):
-        try:
-            contents = student_files(load_assignment(course, name))
-        except CourseError as error:
-            warn(f"{name} is left out. {error}")
-            continue
-        for path, data in contents.items():
-            target = folder / name / path
-            if path.endswith(".checks.json") or not target.exists():
-                files.write(target, data)
+    for path, data in _for_students(course).items():
+        if path.endswith(".checks.json") or not (folder / path).exists():
+            files.write(folder / path, data)
     say(f"Your work is in {short(folder)}. Notebooks that are already there are never replaced.")
     os.chdir(folder)
     _become_jupyterlab(options)
+
+
+def _for_students(course: Course) -> dict[str, bytes]:
+    assignments = {}
+    contents: dict[str, bytes] = {}
+    for name in progress(course.published(), "Preparing"):
+        try:
+            assignments[name] = student_files(load_assignment(course, name))
+        except CourseError as error:
+            warn(f"{name} is left out. {error}")
+            continue
+        contents |= {f"{name}/{path}": data for path, data in assignments[name].items()}
+    try:
+        contents |= edition.together(course.root, assignments)
+    except CourseError as error:
+        warn(f"The chapters are left out. {error}")
+    return contents
 
 
 def mark(course: Course, options: Sequence[str]) -> None:

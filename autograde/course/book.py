@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import yaml
 from docutils.nodes import make_id
@@ -19,6 +19,12 @@ from autograde.course.folder import Course
 _FENCED = re.compile(r"^(```+|~~~+|:::+).*?^\1[ \t]*$", flags=re.M | re.S)
 _HEADING = re.compile(r"^(?:\((?P<label>.+)\)=\s*\n)?#{1,6} +(?P<title>.+?)(?: +#+)? *$", re.M)
 _LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
+
+
+def chapter_number(title: str) -> str:
+    """As in "8" for "8. Logistic regression". Empty for a page without a number."""
+    found = re.match(r"(\d+|[A-Z])\.\s", title)
+    return found[1] if found else ""
 
 
 def section(course: Course, target: str, book_url: str) -> Section | None:
@@ -48,7 +54,7 @@ def _split(target: str) -> tuple[str, str]:
 def _headings(course: Course, chapter: str) -> dict[str, str]:
     """Each heading by its anchor on the site. Empty if the chapter is not in the book."""
     is_omitted = chapter in course.settings.omit_chapters
-    if not chapter or is_omitted or not _is_listed(course, chapter):
+    if not chapter or is_omitted or not is_listed(course.root, chapter):
         return {}
     for suffix in (".ipynb", ".md"):
         path = course.root / "chapters" / f"{chapter}{suffix}"
@@ -78,8 +84,9 @@ def _markdown_of(notebook: str) -> str:
         return ""
 
 
-def _is_listed(course: Course, chapter: str) -> bool:
-    contents = course.root / "_toc.yml"
+def is_listed(root: Path, chapter: str) -> bool:
+    """Whether the table of contents has this page of chapters/."""
+    contents = root / "_toc.yml"
     if not contents.is_file():
         return True
     page = PurePosixPath("/chapters", chapter)

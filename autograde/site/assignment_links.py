@@ -11,8 +11,8 @@ from sphinx.util.nodes import make_refnode
 
 from autograde.assignment.key import load_key
 from autograde.course import Course
+from autograde.course.book import chapter_number
 from autograde.errors import CourseError
-from autograde.site.numbering import chapter_number
 from autograde.site.pages import page_of
 
 

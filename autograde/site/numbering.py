@@ -7,13 +7,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from autograde.course.book import chapter_number
+
 _FIGURE = '<figure class="fp fp-figure'  # how the templates of lib.page begin
-
-
-def chapter_number(title: str) -> str:
-    """As in "8" for "8. Logistic regression". Empty for a page without a number."""
-    found = re.match(r"(\d+|[A-Z])\.\s", title)
-    return found[1] if found else ""
 
 
 def _prefix(doctree: nodes.document) -> str:

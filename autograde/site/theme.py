@@ -77,7 +77,8 @@ def mend_labels(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    extensions = ("own_course", "numbering", "assignment_links", "slides.extension", "sample_exam")
+    extensions = ["own_course", "numbering", "assignment_links", "slides.extension", "sample_exam"]
+    extensions += ["downloads", "progress"]
     for extension in extensions:
         app.setup_extension(f"autograde.site.{extension}")
     app.connect("config-inited", add_static_files)

@@ -1,13 +1,12 @@
 """The student in JupyterLab, and the marker in formgrader."""
 
 import csv
-import shutil
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from autograde.commands import outputs
-from tests.support import PS4, ROOT, Classroom, cell_of, solved
+from tests.support import PS4, Classroom, cell_of, solved
 from tests.test_markup import HOSTILE
 
 TALL = {"viewport": {"width": 1200, "height": 2400}}
@@ -42,13 +41,10 @@ def test_a_student_sees_the_hint_and_then_passes(tmp_path, jupyter, open_page):
 
 def test_a_chapter_works_in_jupyterlab(tmp_path, jupyter, open_page):
     Classroom(tmp_path, "published = []")
-    (tmp_path / "my-work").mkdir()
-    shutil.copy(
-        ROOT / "chapters" / "08_logistic_regression.ipynb", tmp_path / "my-work" / "8.ipynb"
-    )
+    chapter = "chapters/08_logistic_regression.ipynb"
     with (
         jupyter(tmp_path, "lab") as address,
-        open_page(f"{address}/lab/tree/8.ipynb?token=test", **TALL) as page,
+        open_page(f"{address}/lab/tree/{chapter}?token=test", **TALL) as page,
     ):
         page.wait_for_function(KERNEL_IS_IDLE)
         page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
@@ -71,7 +67,16 @@ def test_a_chapter_works_in_jupyterlab(tmp_path, jupyter, open_page):
         expect(check.get_by_text("Right.")).to_be_visible()
         expect(check.locator("mjx-container").first).to_be_visible()
         reveal("Exercise 8.1")
-        expect(page.locator("summary", has_text="Solution to 8.1")).to_be_visible()
+        output = page.locator("summary", has_text="Solution to 8.1: output")
+        expect(output).to_be_visible()
+        for answer in ("Both probabilities are", "pair, truth", "loss = 0.294"):
+            expect(page.get_by_text(answer).locator("visible=true")).to_have_count(0)
+        output.click()
+        expect(page.get_by_text("loss = 0.294")).to_be_visible()
+
+        reveal("[(8.3)]")
+        page.get_by_role("link", name="(8.3)").first.click()
+        expect(page.locator(".katex-html .tag", has_text="(8.3)")).to_be_in_viewport()
 
 
 def test_a_mark_from_formgrader_reaches_the_export_and_the_feedback(tmp_path, jupyter, open_page):

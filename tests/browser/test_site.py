@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from autograde.authoring import leaks
+from autograde.course import edition
 from autograde.papers.bank import read_bank
 from tests.browser import decks
 from tests.browser.accessibility import serious_faults
@@ -52,10 +53,11 @@ def test_no_link_is_broken(built):
 
 
 def test_chapters_and_the_pack_can_be_downloaded(built):
+    editions = edition.apart(ROOT, set())
     for chapter in ROOT.glob("chapters/*.ipynb"):
         page = SITE / "chapters" / f"{chapter.stem}.html"
         link = parsed(page).select_one("a.btn-download-source-button")["href"]
-        assert (page.parent / link).read_bytes() == chapter.read_bytes()
+        assert (page.parent / link).read_bytes() == editions[f"chapters/{chapter.stem}"]
     for name in COURSE.published():
         page = SITE / "assignments" / f"{name}.html"
         pack = zipfile.ZipFile(page.parent / parsed(page).select_one("a.download")["href"])

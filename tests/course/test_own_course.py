@@ -26,7 +26,7 @@ def packed(root, path):
 
 def test_the_pack_has_the_title_of_the_settings_or_else_of_the_book(tmp_path):
     (tmp_path / "_config.yml").write_text("title: The book\nauthor: Bob")
-    assert packed(tmp_path, "README.md").startswith("# The book: the assignments\n\nBy Bob\n")
+    assert packed(tmp_path, "README.md").startswith("# The book: the student pack\n\nBy Bob\n")
     configured(tmp_path, "title = 'Über \"$x\" \\ 1'\nauthor = 'Ada'")
     project = tomllib.loads(packed(tmp_path, "pyproject.toml"))["project"]
     assert project["description"].endswith('Über "$x" \\ 1')

@@ -7,7 +7,6 @@ It uses the standard library alone, because the grader does not run on every one
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -71,9 +70,9 @@ def work_through(archive, folder):
         assert READY in shown, f"The model solution of {name} does not pass: {shown[-3000:]}"
         print(f"{name}: {READY}")
 
-    chapter = pack / "chapter.ipynb"
-    shutil.copy(ROOT / "chapters" / "08_logistic_regression.ipynb", chapter)
-    assert "fp-interactive" in outputs(scripts, chapter), "The chapter shows no interactive figure."
+    shown = outputs(scripts, pack / "chapters" / "08_logistic_regression.ipynb")
+    assert "fp-interactive" in shown, "The chapter shows no interactive figure."
+    assert "Solution to 8.1: output" in shown, "The chapter does not fold its solutions' output."
 
 
 if __name__ == "__main__":

@@ -166,7 +166,8 @@ def test_a_broken_assignment_is_not_released_and_blocks_no_other(tmp_path):
     own.write({"hw.ipynb": "{"})
     assert "hw stays in the pack as it was" in own.run("release", fails=True)
     names = zipfile.ZipFile(tmp_path / "classroom/student-pack.zip").namelist()
-    assert [name for name in names if name.endswith(".ipynb")] == ["student-pack/hw/hw.ipynb"]
+    notebooks = [name for name in names if name.endswith(".ipynb") and "/chapters/" not in name]
+    assert notebooks == ["student-pack/hw/hw.ipynb"]
 
 
 def test_keyed_exercises_and_ordinary_tests_share_a_notebook(tmp_path):

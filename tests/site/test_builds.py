@@ -69,7 +69,9 @@ def test_the_settings_change_a_site_that_is_already_built(book):
     assert "ps7 is left off the site" in said and "week2 is held back until" in said
     assert traces(book, "quagga|okapi|ps7\\.html|week2\\.html") == set()
     [pack] = (book / "_build/html").rglob("*.zip")
-    assert "week2" not in " ".join(zipfile.ZipFile(pack).namelist())
+    assert not re.search("week2|zebras", " ".join(zipfile.ZipFile(pack).namelist()))
+    assert b"See two." in zipfile.ZipFile(pack).read("student-pack/chapters/01_scores.ipynb")
+    assert "01_scores.ipynb" in traces(book, r"See two\.")
 
     front, first = page(book, "chapters/index"), page(book, "chapters/01_scores")
     assert front.select_one("article h1").text == "R&D <One>#"
