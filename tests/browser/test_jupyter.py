@@ -13,6 +13,8 @@ TALL = {"viewport": {"width": 1200, "height": 2400}}
 KERNEL_IS_IDLE = (
     "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
 )
+PROSE_IS_DRAWN = """window.jupyterapp.shell.currentWidget.content.widgets.every(
+    cell => cell.model.type != "markdown" || cell.node.querySelector(".myst :is(p, h2, h3)"))"""
 
 
 def test_a_student_sees_the_hint_and_then_passes(tmp_path, jupyter, open_page):
@@ -74,6 +76,7 @@ def test_a_chapter_works_in_jupyterlab(tmp_path, jupyter, open_page):
         output.click()
         expect(page.get_by_text("loss = 0.294")).to_be_visible()
 
+        page.wait_for_function(PROSE_IS_DRAWN)  # until then, links are replaced under the mouse
         reveal("[(8.3)]")
         page.get_by_role("link", name="(8.3)").first.click()
         expect(page.locator(".katex-html .tag", has_text="(8.3)")).to_be_in_viewport()

@@ -69,7 +69,7 @@ def test_every_link_of_the_book_leads_to_a_cell_and_no_check_is_left():
 
 
 HEADING = ("[a](two.ipynb#cell-id=cell-1)", "[a](@/chapters/two.html#it-s-here)")
-EQUATION = ("[(2.1)](two.ipynb#cell-id=cell-2)", "[(2.1)](@/chapters/two.html#equation-eq-b)")
+EQUATION = ("[(2.1)](two.ipynb#cell-id=cell-1)", "[(2.1)](@/chapters/two.html#equation-eq-b)")
 NOT_OURS = "`f[0](x)` $g[0](x)$ [a](https://example.org)\n```\nf[0](x)\n```"
 
 
@@ -95,7 +95,7 @@ def test_a_link_leads_to_the_readers_copy_or_the_site_or_is_text(tmp_path, writt
     book = edition.together(tmp_path, {"hw": {"part 1.ipynb": b"", "a.csv": b""}})
     assert sources(book["chapters/one.ipynb"])[1] == in_pack.replace("@", SITE)
     assert sources(edition.apart(tmp_path, on_site)["chapters/one"])[1] == alone.replace("@", SITE)
-    assert "$$ b\n\\tag*{(2.1)}\n$$" in sources(book["chapters/two.ipynb"])[2]
+    assert "$$ b\n\\tag*{(2.1)}\n$$" in sources(book["chapters/two.ipynb"])[1]
 
     write_book(tmp_path, written)
     text = re.sub(r"\[(.*)\]\(@.*\)", r"\1", alone)

@@ -25,8 +25,8 @@ CODE = (
 EQUATION = r"\$\$(?P<tex>.+?)\$\$(?:[ \t]*\((?P<label>[^()\s]+)\))?"
 
 _EQUATIONS = re.compile(f"{CODE}|{EQUATION}", re.M | re.S)
-_BLOCKS = re.compile(
-    rf"^(?P<fence>```+|~~~+|:::+).*?^(?P=fence)[ \t]*$|^{EQUATION}"
+_HEADINGS = re.compile(
+    r"^(?P<fence>```+|~~~+|:::+).*?^(?P=fence)[ \t]*$"
     r"|^(?:\((?P<target>[^\n]+)\)=\s*\n)?#{1,6} +(?P<title>[^\n]+)",
     re.M | re.S,
 )
@@ -75,7 +75,10 @@ def public_files(folder: Path) -> Iterator[Path]:
 
 
 def read_page(name: str, path: Path) -> Page:
-    """Each heading and numbered equation starts a cell, to which JupyterLab can follow a link."""
+    """Each heading starts a cell, to which JupyterLab can follow a link.
+
+    Equations do not, because jupyterlab-myst draws the whole notebook again for every cell.
+    """
     try:
         notebook = _load(path)
         cells = [part for cell in notebook["cells"] for part in _split(cell)]
@@ -114,14 +117,14 @@ def _split(cell: Cell) -> Iterator[Cell]:
     if cell["cell_type"] != "markdown":
         yield {**cell, "source": text}
         return
-    cuts = [found.start() for found in _BLOCKS.finditer(text) if found["title"] or found["label"]]
+    cuts = [found.start() for found in _HEADINGS.finditer(text) if found["title"]]
     for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
         if text[start:end].strip():
             yield {**cell, "source": text[start:end].strip("\n")}
 
 
 def _note_heading(page: Page, cell: Cell) -> None:
-    found = _BLOCKS.match(cell["source"])
+    found = _HEADINGS.match(cell["source"])
     if not found or not found["title"]:
         return
     title = found["title"].strip()
