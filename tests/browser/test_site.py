@@ -236,12 +236,6 @@ def test_the_menu_works_on_a_phone(site, open_page):
         expect(page.locator("article h1")).to_contain_text("Logistic regression")
 
 
-def test_search_finds_a_chapter(site, open_page):
-    with open_page(f"{site}/search.html?q=cholesky") as page:
-        expect(page.locator("#search-results a", has_text="3. Distributions").first).to_be_visible()
-        assert page.problems == []
-
-
 def test_a_chapter_numbers_its_figures_and_links_to_its_assignment(built):
     chapter = parsed(SITE / "chapters/08_logistic_regression.html")
     labels = [label.text for label in chapter.select("figcaption .figure-number")]

@@ -1,5 +1,6 @@
 """Small books, built for real. They start from a folder of the first release."""
 
+import gzip
 import re
 import shutil
 import zipfile
@@ -51,15 +52,22 @@ def page(book, name):
 
 def traces(book, pattern):
     found = [path for path in (book / "_build/html").rglob("*") if path.is_file()]
-    texts = {path.name: path.name + path.read_text("utf-8", "replace") for path in found}
-    return {name for name, text in texts.items() if re.search(pattern, text, re.I)}
+    return {path.name for path in found if re.search(pattern, path.name + text_of(path), re.I)}
+
+
+def text_of(path):
+    data = path.read_bytes()
+    is_pagefind = path.suffix.startswith(".pf_")
+    return (gzip.decompress(data) if is_pagefind else data).decode("utf-8", "replace")
 
 
 def test_the_settings_change_a_site_that_is_already_built(book):
     course(book, "new", "ps7")
     shutil.copy(ROOT / "chapters/08_logistic_regression.ipynb", book / "chapters")  # for its hint
     command("book", cwd=book)
-    assert {"02_zebras.html", "searchindex.js"} <= traces(book, "quagga|okapi")
+    assert "02_zebras.html" in traces(book, "okapi")
+    kinds = {name.rpartition(".")[2] for name in traces(book, "okapi")}
+    assert {"js", "pf_fragment", "pf_index"} <= kinds  # the search's files
     assert page(book, "assignments/ps7").select("article h2")
     assert not (book / f"_build/html/{SCHEDULE}.html").exists()
 
