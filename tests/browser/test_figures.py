@@ -1,10 +1,6 @@
 """The interactive figures under a finger."""
 
-import pytest
-
 from tests.browser.serving import PHONE, SITE
-from tests.site.samples import cell, notebook
-from tests.support import Classroom
 
 # Scrolls each plot to just below the page's bar, and lists those that the controls do not join.
 APART = """(figure, top) => [...figure.querySelectorAll(".fp-canvas")].flatMap((plot, number) => {

@@ -41,7 +41,7 @@ class Sentence:
         """The excerpt. Dots stand for the part that a displayed formula cuts off."""
         first, last = self.tokens[0], self.tokens[-1]
         before = "… " if first.text[0].islower() and first.style in ("", "strong") else ""
-        after = "" if _ENDS_SENTENCE.search(last.text) else " …"
+        after = "" if _ENDS_SENTENCE.search(last.text) else "&nbsp;…"
         own = "".join(_html(style, text) for style, text in self._runs)
         if self.row is None:
             return before + own + after

@@ -26,7 +26,7 @@ class Term:
 
 def find_terms(passages: list[Passage]) -> list[Term]:
     """Where a name has several places, the best comes first."""
-    terms = []
+    terms: list[Term] = []
     for entry in passages:
         if entry.page == GLOSSARY and entry.is_entry:
             terms += _from_glossary(entry, passages)
@@ -109,8 +109,8 @@ def _fit(place: Term, linked: Passage, names: list[str], definition: str) -> tup
         is_linked and any(_key(name) in _key(stressed) for name in names),
         is_in_bold,
         is_linked,
-        not sentence.is_aside,
         _shared(" ".join(bold), " ".join(names)),
+        not sentence.is_aside,
         is_named,
         _shared(sentence.prose, place.name),
         _shared(sentence.prose, f"{' '.join(names)} {definition}"),

@@ -86,9 +86,8 @@ function bestHit(query, passage) {
   const hits = passage.sentences.map((sentence) => {
     const { excerpt, prose } = excerptOf(sentence);
     const bold = [...excerpt.querySelectorAll(":scope > strong")].map((node) => node.textContent).join(" ");
-    const found = countFound(query, prose);
-    const fit = 4 * found + countFound(query, bold) - (sentence.isAside ? 2 : 0);
-    return { passage, sentence, prose, found, fit };
+    const fit = 4 * countFound(query, prose) + countFound(query, bold) - (sentence.isAside ? 2 : 0);
+    return { passage, sentence, prose, fit };
   });
   return hits.reduce((best, hit) => (hit.fit > best.fit ? hit : best));
 }
@@ -118,9 +117,9 @@ async function textHits(query, results) {
       if (countFound(query, content) < query.words.length) return [];
       const hit = bestHit(query, await load(`passages/${path.match(/(\w+)\.html$/)[1]}`));
       const { title, heading } = hit.passage;
-      const nearby = countFound(query, `${heading} ${hit.prose}`);
-      const isClose = countFound(query, `${title} ${heading} ${hit.prose}`) === query.words.length;
-      return nearby ? [{ ...hit, isClose }] : [];
+      const headings = countFound(query, heading) ? `${title} ${heading}` : "";
+      const nearby = countFound(query, `${headings} ${hit.prose}`);
+      return nearby ? [{ ...hit, isClose: nearby === query.words.length }] : [];
     }),
   );
   return hits.flat();
