@@ -82,6 +82,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     for extension in extensions:
         app.setup_extension(f"autograde.site.{extension}")
     app.setup_extension("autograde.site.search.extension")
+    app.setup_extension("autograde.site.look")
     app.connect("config-inited", add_static_files)
     app.connect("doctree-read", fold_solution_code)
     app.connect("doctree-read", keep_punctuation)

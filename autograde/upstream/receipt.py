@@ -9,6 +9,7 @@ import autograde
 from autograde import files
 from autograde.errors import CourseError
 from autograde.upstream import history
+from autograde.upstream.digest import digest
 
 NAME = ".course-files.json"
 FORMAT = 1
@@ -41,6 +42,11 @@ def read(root: Path) -> dict[str, str]:
             f"{NAME} is damaged. Restore it, or delete it and run this again: no file that you "
             "edited is overwritten either way."
         ) from None
+
+
+def is_as_given(root: Path, file: Path) -> bool:
+    path = file.relative_to(root).as_posix()
+    return read(root).get(path) == digest(path, file.read_bytes())
 
 
 def write(root: Path, digests: dict[str, str]) -> None:

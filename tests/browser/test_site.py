@@ -97,7 +97,7 @@ def test_page(site, open_page, path):
         )
         assert re.findall(r".*(?:\\[(\[]|\\[a-z]{3,}|\$\$|:::).*", prose) == []
         assert page.evaluate("document.documentElement.scrollWidth") == 375
-        for picture in page.locator("article img, article [role=img]").all():
+        for picture in page.locator("article img:not([aria-hidden] *), article [role=img]").all():
             alt = picture.get_attribute("alt") or picture.get_attribute("aria-label")
             assert len(alt.split()) >= 5, alt
 

@@ -10,6 +10,7 @@ from bs4 import NavigableString, Tag
 from autograde.site.printing.markup import piece
 from autograde.site.printing.pages import Page
 
+_SCREEN_ONLY = ".tag_hide-input details.above-input, .slides-link, .live-try, .map-list, .only-dark"
 _VERBS = (
     "Change|Choose|Click|Drag|Draw|Find|Increase|Lower|Make|Move|Pick|Press|Raise|Reset|Select|"
     "Set|Slide|Step|Switch|Tap|Try|Turn|Use|Widen"
@@ -27,7 +28,7 @@ class Choice:
 
 
 def adapt(page: Page, book_url: str) -> None:
-    for unwanted in page.article.select(".tag_hide-input details.above-input, .slides-link"):
+    for unwanted in page.article.select(_SCREEN_ONLY):
         unwanted.decompose()
     for figure in page.article.find_all("figure", class_="fp-interactive"):
         address = f"{book_url.rstrip('/')}/{quote(page.path)}#{figure.get('id', '')}"
@@ -42,6 +43,7 @@ def adapt(page: Page, book_url: str) -> None:
 def _recaption(figure: Tag, address: str) -> None:
     """Say where the figure moves, just before the caption first asks the reader to move it."""
     caption = figure.find_all("figcaption")[0]
+    caption = (caption.find_all("p") or [caption])[-1]
     note = piece("live_note", address=address)
     starts_sentence = True
     for text in list(caption.children):

@@ -18,7 +18,6 @@ from autograde.site.slides.chapter import Chapter
 from autograde.site.slides.deck import Deck
 from autograde.site.slides.source import DeckError
 from autograde.upstream import receipt
-from autograde.upstream.digest import digest
 
 _REVEAL = ("LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js")
 _log = logging.getLogger(__name__)
@@ -63,16 +62,11 @@ def _deck(app: Sphinx, source: Path, body: str) -> str | None:
     except DeckError as error:
         location = f"{source}:{error.line}"
         # `course update` brings our deck even where it keeps the instructor's own chapter.
-        if _is_as_given(root, source) and not _is_as_given(root, page):
+        if receipt.is_as_given(root, source) and not receipt.is_as_given(root, page):
             _log.info("%s: left out, as it does not fit your chapter. %s", location, error)
         else:
             _log.warning("%s", error, location=location)
         return None
-
-
-def _is_as_given(root: Path, file: Path) -> bool:
-    path = file.relative_to(root).as_posix()
-    return receipt.read(root).get(path) == digest(path, file.read_bytes())
 
 
 def copy_reveal(target: Path) -> None:
