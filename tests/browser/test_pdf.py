@@ -50,6 +50,18 @@ How many stripes?
 Eighty, by {eq}`eq-wide`.
 :::
 """
+FRONT = """# From Probability to Classifiers
+
+Welcome.
+
+```{chapter-map}
+01_scores: {text: Worth a look}
+```
+
+:::{container} screen-only
+Press the button.
+:::
+"""
 WIDE = " + ".join(["x"] * 45)
 FILLER = "\n\n".join(["A zebra grazes. " * 30] * 14)
 ZEBRAS = f"""
@@ -83,7 +95,7 @@ def book(chromium, tmp_path_factory):
     files.write(book / "chapters/01_scores.ipynb", scores)
     files.write(book / "chapters/02_zebras.md", ZEBRAS)
     files.write(book / "chapters/03_okapis.md", "# 3. Okapis")
-    files.write(book / "chapters/index.md", "# From Probability to Classifiers\n\nWelcome.")
+    files.write(book / "chapters/index.md", FRONT)
     files.write(book / "_toc.yml", TOC)
     files.write(book / "course.toml", SETTINGS)
     files.write(book / "said", command("book", "--pdf", cwd=book).stdout)
@@ -173,6 +185,11 @@ def test_maths_code_and_figures_suit_paper(book, pages):
     # So nothing runs into the margin, though a formula and a line of code are too wide.
     [flaw] = re.findall("In the PDF.*", (book / "said").read_text("utf-8"))
     assert "2. Zebras: a formula has the error “Double exponent" in flaw
+
+
+def test_the_preface_has_the_map_and_nothing_that_needs_a_screen(pages):
+    assert having(pages, "1 Scores Worth a look 2 Zebras") == having(pages, "Welcome")
+    assert not having(pages, "Press the button") and not having(pages, "Doing the assignments")
 
 
 def test_nothing_is_printed_that_is_left_out_or_secret(book, pages):

@@ -19,6 +19,13 @@ from tests.support import COURSE, ROOT, assignment_of
 
 PAGES = [f"chapters/{path.stem}.html" for path in sorted(ROOT.glob("chapters/*.*"))]
 PAGES += [f"assignments/{name}.html" for name in COURSE.published()] + ["search.html"]
+# Code too wide for its box, and formulas too wide for their line. A printed table may scroll.
+CUT_OFF = """() => [
+    ...[...document.querySelectorAll("article pre:not(.output pre:has(.has-columns))")]
+        .filter(code => code.scrollWidth > code.clientWidth + 1),
+    ...[...document.querySelectorAll("article span.math mjx-math")]
+        .filter(formula => formula.offsetWidth > formula.closest("span.math").offsetWidth + 1),
+].map(node => node.parentElement.textContent.slice(0, 80))"""
 DECKS = [path.stem for path in sorted(ROOT.glob("chapters/slides/*.md"))]
 
 
@@ -97,6 +104,7 @@ def test_page(site, open_page, path):
         )
         assert re.findall(r".*(?:\\[(\[]|\\[a-z]{3,}|\$\$|:::).*", prose) == []
         assert page.evaluate("document.documentElement.scrollWidth") == 375
+        assert page.evaluate(CUT_OFF) == []
         for picture in page.locator("article img:not([aria-hidden] *), article [role=img]").all():
             alt = picture.get_attribute("alt") or picture.get_attribute("aria-label")
             assert len(alt.split()) >= 5, alt
@@ -249,6 +257,8 @@ def test_a_dark_page_prints_in_light_colours(site, open_page):
         for media, theme in ("screen", "dark"), ("print", "light"), ("screen", "dark"):
             page.emulate_media(media=media)
             expect(page.locator("html")).to_have_attribute("data-theme", theme)
+            ink = page.locator("article h2").first.evaluate("node => getComputedStyle(node).color")
+            assert (int(re.findall(r"\d+", ink)[0]) < 100) == (theme == "light")
 
 
 def test_a_tap_among_the_axis_labels_adds_no_point(site, open_page):

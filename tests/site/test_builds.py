@@ -27,6 +27,16 @@ due = 2020-01-15T23:59:00
 [deadlines.week2]
 release = 2999-01-01T09:00:00
 """
+FRONT = """# From Probability to Classifiers
+
+```{chapter-figure} 08_logistic_regression cell-019
+Gone with its chapter.
+```
+
+```{chapter-map}
+02_zebras: {text: Okapi}
+```
+"""
 
 
 @pytest.fixture
@@ -38,7 +48,7 @@ def book(tmp_path):
     files.write(book / "chapters/01_scores.ipynb", scores)
     files.write(book / "chapters/02_zebras.md", "# 2. Quagga\n\n## Stripes\n\nOkapi.")
     list_in_toc(book, "chapters/02_zebras")
-    files.write(book / "chapters/index.md", "# From Probability to Classifiers\n")
+    files.write(book / "chapters/index.md", FRONT)
     return book
 
 
@@ -48,6 +58,10 @@ def list_in_toc(book, page):
 
 def page(book, name):
     return BeautifulSoup((book / f"_build/html/{name}.html").read_bytes(), "html.parser")
+
+
+def on_the_map(book):
+    return [link.text for link in page(book, "chapters/index").select(".map-cards a")]
 
 
 def traces(book, pattern):
@@ -70,6 +84,7 @@ def test_the_settings_change_a_site_that_is_already_built(book):
     assert {"js", "pf_fragment", "pf_index"} <= kinds  # the search's files
     assert page(book, "assignments/ps7").select("article h2")
     assert not (book / f"_build/html/{SCHEDULE}.html").exists()
+    assert on_the_map(book) == ["1 Scores", "2 Quagga"]
 
     files.write(book / "course.toml", SETTINGS)
     files.write(book / "solutions/ps7_key.py", "(")
@@ -83,6 +98,9 @@ def test_the_settings_change_a_site_that_is_already_built(book):
 
     front, first = page(book, "chapters/index"), page(book, "chapters/01_scores")
     assert front.select_one("article h1").text == "R&D <One>#"
+    assert on_the_map(book) == ["1 Scores"] and "Gone with" not in front.text
+    assert first.select_one("[property='og:site_name']")["content"] == "R&D <One>"
+    assert first.select_one("[name=description]")["content"] == "See two."
     assert first.title.text.endswith("R&D <One>")
     assert first.select_one(".logo__title").text == "R&D <One>"
     assert first.select_one(".bd-sidenav__home-link").text.strip() == "R&D <One>"
@@ -137,6 +155,9 @@ def test_a_figure_of_ones_own_is_shown_and_followed(book):
         files.write(book / "chapters/figures/own.js", f"{version}\n{script}")
         command("book", cwd=book)
         assert traces(book, version) == {"03_own.html"}
+    assert on_the_map(book) == ["1 Scores", "2 Quagga", "Own"]
+    pictures = [each["src"] for each in page(book, "chapters/index").select(".chapter-map img")]
+    assert len({(book / "_build/html/chapters" / path).read_text() for path in pictures}) == 2
 
 
 def test_a_deck_comes_and_goes_with_its_chapter_and_a_mistake_in_it_stops_the_build(book):
@@ -152,8 +173,16 @@ def test_a_deck_comes_and_goes_with_its_chapter_and_a_mistake_in_it_stops_the_bu
     files.write(book / "course.toml", 'published = []\nomit_chapters = ["02_zebras"]')
     files.write(book / "chapters/slides/01_scores.md", "## Scores\n@equation eq-c")
     files.write(book / "chapters/slides/03_nothing.md", "")
+    wrong = [
+        "{chapter-figure} 01_scores lost",
+        "{chapter-figure} 01_scroes a",
+        "{chapter-map}\na: 1",
+    ]
+    files.write(book / "chapters/index.md", "# Home\n" + "".join(f"```{x}\n```\n" for x in wrong))
     done = command("book", cwd=book, check=False)
     assert done.returncode and traces(book, "okapi") == set()
+    for problem in ("a figure and the id lost", "no chapter 01_scroes", "In the map, a: "):
+        assert re.search(f"index.md:.*{problem}", done.stdout)
     assert re.search("01_scores.md:2: WARNING: @equation: .* eq-c", done.stdout)
     assert re.search("03_nothing.md:1: WARNING: Name this deck", done.stdout)
 

@@ -10,7 +10,9 @@ from bs4 import NavigableString, Tag
 from autograde.site.printing.markup import piece
 from autograde.site.printing.pages import Page
 
-_SCREEN_ONLY = ".tag_hide-input details.above-input, .slides-link, .live-try, .map-list, .only-dark"
+_SCREEN_ONLY = (
+    ".tag_hide-input details.above-input, .slides-link, .screen-only, .map-list, .only-dark"
+)
 _VERBS = (
     "Change|Choose|Click|Drag|Draw|Find|Increase|Lower|Make|Move|Pick|Press|Raise|Reset|Select|"
     "Set|Slide|Step|Switch|Tap|Try|Turn|Use|Widen"
