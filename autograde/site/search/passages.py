@@ -17,6 +17,7 @@ GLOSSARY = "chapters/glossary"
 _BULK = re.compile(r"<(script|style|svg|pre)\b.*?</\1>", re.DOTALL)
 _NOT_PROSE = (
     ".headerlink, .figure-number, .slides-link, .assignment-link, .toctree-wrapper, div.math, "
+    ".chapter-map, "
     ".fp-stage, .fp-check, .live-cell, .live-bar, summary, button, noscript, template, [hidden]"
 )
 _BLOCKS = ("p", "li", "dd", "figcaption")
