@@ -104,7 +104,7 @@
     if (!storedKeys().length) return;
     const link = linkToPlace();
     const button = element("button", { type: "button", onclick: forget }, "Forget my progress");
-    const note = element("p", {}, "Your progress is kept in this browser only. ", button);
+    const note = element("div", {}, "Your progress is kept in this browser only. ", button);
     box?.append(element("div", { className: "progress-offer" }, ...(link ? [link] : []), note));
   }
 
