@@ -34,7 +34,7 @@ Gone with its chapter.
 ```
 
 ```{chapter-map}
-02_zebras: {text: Okapi}
+02_zebras: {text: Black and white}
 ```
 """
 
