@@ -69,6 +69,7 @@ benchmark: $(DEV_READY)
 	$(BIN)/python -m benchmarks.grading
 	$(BIN)/python -m benchmarks.marking
 	$(BIN)/python -m benchmarks.copying
+	$(BIN)/course book --host-python && $(BIN)/python -m benchmarks.pages
 
 # Needs uv. The second lock is a subset of the first, at the same versions.
 lock:

@@ -17,6 +17,7 @@ from autograde.check.browser.page import Page
 from autograde.check.checker import Checker, WhenShown
 from autograde.check.examine.program import remember
 from autograde.check.kernel import FirstLines
+from autograde.check.probe import without_warnings
 
 _MOST_LINES = 200  # that a statement may print
 _FOR_JUPYTER_ONLY = re.compile(r"^[%!]", flags=re.M)
@@ -68,7 +69,7 @@ class _Session:
                 if is_last and value is not None and not isinstance(value, WhenShown):
                     print(repr(value))
             if is_last and isinstance(value, WhenShown):
-                with self._printing(cell):
+                with self._printing(cell), without_warnings():
                     self._check(cell, value)
         except BaseException as error:
             package = str(error) if isinstance(error, Absent) else self._absence_behind(error)

@@ -29,6 +29,7 @@ export function codeEditor({ label, text, onChange, onRun }) {
       }),
     ],
   });
+  view.dom.addEventListener("keydown", (event) => event.stopPropagation()); // the theme takes "/" for a shortcut
   return {
     node: element("div", { className: "live-code" }, view.dom, element("p", { className: "live-keys" }, KEYS)),
     show(insert) {
