@@ -65,6 +65,11 @@ def test_kinds_of_page(page, title, kind):
     assert [passage.kind for passage in passages_of("<p>Text.</p>", page, title)] == [kind]
 
 
+def test_a_chapters_reading_list_ranks_below_the_chapters():
+    books = '<p>Text.</p><section id="books"><h2>In other books</h2><p>Murphy.</p></section>'
+    assert [passage.kind for passage in passages_of(books)] == [Kind.CHAPTER, Kind.REFERENCE]
+
+
 def test_each_name_of_a_term_leads_to_the_sentence_that_explains_it():
     chapter = passages_of(
         """<p>We shall meet the plains zebra. Some have a <strong>mane</strong>.</p>

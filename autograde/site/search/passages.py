@@ -20,6 +20,7 @@ _NOT_PROSE = (
     ".chapter-map, "
     ".fp-stage, .fp-check, .live-cell, .live-bar, summary, button, noscript, template, [hidden]"
 )
+_READING_LIST = "In other books"  # a chapter's section that names topics, and explains none
 _BLOCKS = ("p", "li", "dd", "figcaption")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -61,7 +62,8 @@ def read(page: str, html: str, is_notebook: bool) -> list[Passage]:
         anchor, is_entry = str(owner["id"]), owner.name == "dt"
         if anchor not in found:
             heading = _entry_name(owner) if is_entry else _heading(owner)
-            found[anchor] = Passage(page, title, kind, anchor, heading, is_entry)
+            its_kind = Kind.REFERENCE if heading == _READING_LIST else kind
+            found[anchor] = Passage(page, title, its_kind, anchor, heading, is_entry)
         if is_entry:
             found[anchor].links += _take_links(page, block)
         found[anchor].sentences += sentences(block, _is_aside(block))
