@@ -18,5 +18,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith(SLOW):
             item.add_marker("sweep")
-    on_site = {item.path for item in items if "built" in getattr(item, "fixturenames", ())}
+    in_browser = [item for item in items if item.nodeid.startswith("tests/browser")]
+    on_site = {item.path for item in in_browser if "built" in item.fixturenames}
     items.sort(key=lambda item: (not item.nodeid.startswith(LONGEST), item.path in on_site))

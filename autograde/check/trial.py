@@ -1,5 +1,6 @@
 """An answer's outcome on one case, set beside the expected one, result by result."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -99,7 +100,7 @@ class Trial:
         ours, theirs = self.outcome, other.outcome
         if ours.error or theirs.error:
             same_kind = ours.error[:1] == theirs.error[:1]
-            return same_kind and (bool(self.case.expected.error) or ours.message == theirs.message)
+            return same_kind and (bool(self.case.expected.error) or _read_alike(ours, theirs))
         a, b = (self.got, other.got)
         if part is not None:
             a, b = self.got_parts[part], other.got_parts[part]
@@ -186,6 +187,12 @@ def faulty_aspects(suite: Suite, trials: Sequence[Trial]) -> list[str]:
 
 def of_aspect(trials: Sequence[Trial], aspect: str) -> list[Trial]:
     return [trial for trial in trials if trial.case.aspect == aspect]
+
+
+def _read_alike(ours: Outcome, theirs: Outcome) -> bool:
+    """Python 3.14 words all divisions by zero alike, but an older one may have recorded theirs."""
+    is_reworded = sys.version_info >= (3, 14) and ours.message == "division by zero"
+    return is_reworded or ours.message == theirs.message
 
 
 def _oddities(values: Any) -> list[str]:

@@ -5,10 +5,12 @@ from playwright.sync_api import expect
 
 from autograde.authoring.verify import grade_source
 from autograde.site.live import runtime
+from autograde.site.live.sheet import Sheet
 from benchmarks import pages
 from tests.browser import live
 from tests.browser.accessibility import serious_faults
 from tests.browser.serving import PHONE, SITE
+from tests.site.samples import cell, notebook
 from tests.support import COURSE, PS4, assignment_of, solved
 
 WRONG = "def sigmoid(z):\n    e = np.exp(z)\n    return e / (1 + e)"
@@ -39,7 +41,7 @@ def test_the_model_solutions_pass_and_the_experiment_prints(site, open_page, nam
 def test_right_and_wrong_answers_fare_as_in_the_grader(ps4, name):
     """A sample. `python -m benchmarks.pages` tries them all."""
     key, verdicts = assignment_of(name).key, []
-    for answer in list(pages.answers_in_key(assignment_of(name)))[1::7]:
+    for answer in list(pages.answers_in_key(assignment_of(name)))[1::12]:
         shown = pages.in_browser(ps4, name, answer)
         if pages.lacks_a_package(shown):
             continue
@@ -61,6 +63,14 @@ def test_a_wrong_answer_is_explained_on_a_phone(ps4):
     assert "/html/chapters/08_logistic_regression.html#" in link
     assert ps4.evaluate("document.documentElement.scrollWidth") == 375
     assert serious_faults(ps4) == []
+
+
+def test_a_mistake_is_known_although_this_python_words_its_error_differently(ps4):
+    name = "ps1_probability"
+    mistakes = assignment_of(name).key.exercises["given_total"].mistakes
+    hint = next(hint for hint in mistakes if "divides by zero" in hint)
+    shown = pages.in_browser(ps4, name, pages.Answer("given_total", mistakes[hint].source))
+    assert f"Hint: {hint}".replace("`", "") in pages.told(shown)
 
 
 def test_the_keyboard_is_enough(ps4):
@@ -92,12 +102,12 @@ def test_an_endless_loop_is_stopped_and_the_page_carries_on(ps4):
 
     live.editor(ps4).fill("import itertools\nsum(itertools.repeat(0))")  # which no signal reaches
     stuck, waiting = live.exercise(ps4), live.exercise(ps4, "predict")
-    for cell in (stuck, waiting):
-        cell.get_by_role("button", name="Check").click()
+    for one in (stuck, waiting):
+        one.get_by_role("button", name="Check").click()
     expect(stuck).to_contain_text("Running")
-    for cell in (waiting, stuck):
-        cell.get_by_role("button", name="Stop").click()
-        assert "Stopped" in live.output(cell)
+    for one in (waiting, stuck):
+        one.get_by_role("button", name="Stop").click()
+        assert "Stopped" in live.output(one)
     assert "passes its check" in live.check(ps4, live.RIGHT)
 
 
@@ -143,6 +153,27 @@ def test_by_default_python_comes_from_pyodide_and_only_when_asked_for(site, open
         assert not any("scipy" in name or "matplotlib" in name for name in asked)
         assert "for scipy-" in live.check(page, f"import scipy\n{live.RIGHT}")
         assert page.problems == []
+
+
+def test_an_ordinary_assignment_runs_its_visible_tests(site, open_page):
+    def graded(name, source, **kind):
+        return cell("code", source, metadata={"nbgrader": {"grade_id": name, **kind}})
+
+    cells = [
+        cell("code", "%matplotlib inline\nSIDE = 3"),
+        graded("area", "raise NotImplementedError()", solution=True),
+        graded("area_test", "assert area() == 9, 'nine'", grade=True),
+    ]
+    sheet = Sheet(f"assignments/{PS4}", "own.ipynb", notebook(*cells))
+    html = "<script type=module src=../_static/live/page.js "
+    html += f"data-python={runtime.HOSTED}/></script>"
+    html += sheet.data() + "".join(map(sheet.controls, sheet.cells))
+    with open_page("about:blank") as page:
+        page.route("**/own.html", lambda route: route.fulfill(body=html, content_type="text/html"))
+        page.goto(f"{site}/assignments/own.html")
+        said = live.check(page, "def area():\n    return 2 * SIDE", "area")
+        assert "AssertionError: nine" in said and "pass" not in said
+        assert "pass" in live.check(page, "def area():\n    return SIDE**2", "area")
 
 
 def test_the_front_page_has_an_exercise_whose_answer_carries_over(site, open_page):

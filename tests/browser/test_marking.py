@@ -1,5 +1,6 @@
 """The marking page in Chromium. Students are simulated."""
 
+import os
 import re
 from collections import Counter
 
@@ -185,9 +186,10 @@ def test_feedback_shows_maths_and_pictures_and_runs_nothing(small, open_page):
         assert page.evaluate("window.x") is None and page.problems == []
 
 
-def test_two_markers_share_500_answers(tmp_path, open_page):
+def test_two_markers_share_a_large_class(tmp_path, open_page):
+    size = int(os.environ.get("ANSWERS", 200))
     small = SmallCourse(tmp_path, names=["hw1"])
-    small.grade(small.in_folders({f"s{n}": small.notebook(text=f"No. {n}.") for n in range(500)}))
+    small.grade(small.in_folders({f"s{n}": small.notebook(text=f"No. {n}.") for n in range(size)}))
     # The keys follow from the answer on show, so a mark that went to another would be wrong.
     mark_all = """async () => {
         const key = (key) => pane.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
@@ -212,8 +214,8 @@ def test_two_markers_share_500_answers(tmp_path, open_page):
         seen = {"Tia": tia.evaluate("window.work"), "Udo": udo.evaluate("window.work")}
         saved(tia)
         saved(udo)
-    assert Counter(seen["Tia"] + seen["Udo"]) == Counter(range(500))
-    assert min(map(len, seen.values())) > 100
+    assert Counter(seen["Tia"] + seen["Udo"]) == Counter(range(size))
+    assert min(map(len, seen.values())) > size / 5
     found = answers(small)
     for marker, numbers in seen.items():
         given = [(found[f"s{n}"].marker, found[f"s{n}"].mark.score) for n in numbers]

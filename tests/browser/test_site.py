@@ -72,9 +72,9 @@ def test_chapters_and_the_pack_can_be_downloaded(built):
 
 
 def test_the_site_gives_nothing_away(built):
-    kinds = (".html", ".md", ".ipynb", ".txt", ".py", ".json")
+    kinds = (".html", ".md", ".ipynb", ".txt", ".py", ".json", ".js")
     documents = [(str(p), p.read_bytes()) for p in SITE.rglob("*") if p.suffix in kinds]
-    for pack in map(zipfile.ZipFile, SITE.rglob("*.zip")):
+    for pack in map(zipfile.ZipFile, [*SITE.glob("_downloads/*/*.zip"), *SITE.rglob("*.bundle")]):
         documents += [(name, pack.read(name)) for name in pack.namelist()]
     secrets = {}
     for name in COURSE.names():

@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 from autograde import files
 from autograde.course import Course
 from autograde.papers.bank import read_bank
+from autograde.site.live.runtime import HOSTED, OFFICIAL
 from autograde.site.pages import SCHEDULE, page_of
 from autograde.site.preview import preview
 from tests.site.samples import awkward_files, cell, notebook
@@ -78,11 +79,15 @@ def text_of(path):
 def test_the_settings_change_a_site_that_is_already_built(book):
     course(book, "new", "ps7")
     shutil.copy(ROOT / "chapters/08_logistic_regression.ipynb", book / "chapters")  # for its hint
+    files.write(book / "_build/html" / HOSTED / "pyodide.mjs", "of an earlier --host-python")
     command("book", cwd=book)
     assert "02_zebras.html" in traces(book, "okapi")
     kinds = {name.rpartition(".")[2] for name in traces(book, "okapi")}
     assert {"js", "pf_fragment", "pf_index"} <= kinds  # the search's files
     assert page(book, "assignments/ps7").select("article h2")
+    assert page(book, "assignments/ps7").select_one("[data-python]")["data-python"] == OFFICIAL
+    assert not page(book, "chapters/01_scores").select("[data-python]")
+    assert not (book / "_build/html/python").exists()
     assert not (book / f"_build/html/{SCHEDULE}.html").exists()
     assert on_the_map(book) == ["1 Scores", "2 Quagga"]
 
