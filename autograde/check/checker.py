@@ -1,5 +1,6 @@
 """The `check` object of an assignment notebook."""
 
+import contextlib
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +13,7 @@ from autograde.check import checks_file, panel
 from autograde.check.checks_file import CannotCheck, VisibleChecks
 from autograde.check.examine import Finding, Program, aim_for, capture
 from autograde.check.judge import judge
-from autograde.check.kernel import Kernel, Namespace, imported_files, is_own
+from autograde.check.kernel import CannotRun, Kernel, Namespace, imported_files, is_own
 from autograde.check.listing import Listing
 from autograde.check.plain import decode, in_format_1
 from autograde.check.probe import probe
@@ -120,9 +121,10 @@ class Checker:
                 if is_theirs and _version(suite, namespace) != checked.version:
                     rewritten.append(name)
             else:
-                verdicts[name] = judge(suite, self._outcomes(suite, namespace))
-                if checked and verdicts[name].passed:
-                    late.append(name)
+                with contextlib.suppress(CannotRun):
+                    verdicts[name] = judge(suite, self._outcomes(suite, namespace))
+                    if checked and verdicts[name].passed:
+                        late.append(name)
         remarks = panel.Remarks(rewritten, late, imported_files(self._folder), self._kernel.saving)
         variables = [name for name, suite in self._visible.suites.items() if suite.form]
         return panel.summary(verdicts, variables, self._written(namespace), remarks)

@@ -27,6 +27,10 @@ _CHARACTERS_A_LINE = 130
 _PATIENCE = 10  # a function that only waits gets this many times the limit on CPU time
 
 
+class CannotRun(Exception):
+    """An answer needs what this Python lacks. The kernel has told the student."""
+
+
 class Kernel:
     """All that a check does differently in Jupyter and on the site, as it is in Jupyter."""
 

@@ -32,6 +32,7 @@ def test_the_model_solutions_pass_and_the_experiment_prints(site, open_page, nam
             assert "passes its check" in live.output(live.exercise(page, exercise)), exercise
         *_, experiment, summary = page.locator(".live-cell:has(.live-output)").all()
         assert "The plot is left out" in live.output(experiment)
+        assert "→" in live.output(experiment) or name == "ps1_probability"  # which labels no curve
         assert experiment.locator(".live-printed").inner_text().count("\n") >= 3
         assert "Ready to hand in" in live.output(summary)
         assert page.locator(".live-error").all_inner_texts() == page.problems == []
@@ -94,6 +95,11 @@ def test_an_absent_package_is_not_the_students_error(ps4):
         ps4, "def sigmoid(z):\n    from scipy import special\n    return special.erf(z)"
     )
     assert "needs scipy" in said and "not an error of yours" in said and "not right" not in said
+    *_, experiment, summary = ps4.locator(".live-cell:has(.live-output)").all()
+    for one in (experiment, summary):
+        one.get_by_role("button", name="Run").click()
+    assert "fit_naive_bayes is not written yet" in live.output(experiment)
+    assert "Not checked: sigmoid" in live.output(summary) and "✗ predict" in live.output(summary)
 
 
 def test_an_endless_loop_is_stopped_and_the_page_carries_on(ps4):

@@ -97,7 +97,9 @@ def test_loading_keeps_added_cells_and_other_answers_and_can_be_undone(page):
     saved = live.sources(page)
     assert saved["sigmoid"] == f"above = 1\n\n{live.RIGHT}\n\nbelow = 2"
     assert saved["question_1"] == PROSE
-    page.get_by_role("button", name="Undo loading").click()
+    assert "replaced your work on sigmoid." in said
+    page.reload()
+    live.exercise(page).get_by_role("button", name="Bring back").click()
     expect(live.editor(page)).to_have_text("before = 1")
 
 
@@ -113,5 +115,14 @@ def test_starting_again_can_be_taken_back(page):
     live.editor(page).fill(live.RIGHT)
     live.exercise(page).get_by_role("button", name="Start again").click()
     expect(live.editor(page)).to_contain_text("NotImplementedError")
-    page.get_by_role("button", name="Bring back my code").click()
+    page.reload()
+    page.get_by_role("button", name="Bring back").click()
     expect(live.editor(page)).to_contain_text("np.exp(-z)")
+
+
+def test_pasted_code_loses_the_characters_that_python_cannot_read(page):
+    page.context.grant_permissions(["clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", "if\xa0x:\n\tprint(“a”)")
+    for key in ("Control+a", "Control+v"):
+        live.editor(page).press(key)
+    assert live.sources(page)["sigmoid"] == 'if x:\n    print("a")'

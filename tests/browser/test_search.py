@@ -22,6 +22,8 @@ FIRST_HITS = {
     "minibatches": "lies the mini-batch",
     "what is a random variable?": "A random variable is a quantity",
     "perceptron convergence": "The perceptron convergence theorem",
+    "gradiant decent": "radient descent",
+    "precision vs recall": "recision",
 }
 HITS = "#search-hits li"
 

@@ -65,7 +65,7 @@ def test_an_error_names_its_line_and_the_next_statement_runs():
 def test_an_absent_package_matters_only_where_it_is_used(above, use):
     assert run(above, "print(1)").keys().isdisjoint({"absent", "above", "error"})
     heard = run(above, use)
-    assert heard["absent"] == [{"package": "nosuch"}] and "error" not in heard
+    assert heard["absent"] == [{"package": "nosuch", "name": ""}] and "error" not in heard
 
 
 def test_a_misspelt_name_is_not_blamed_on_a_package():

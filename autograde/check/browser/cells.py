@@ -12,14 +12,15 @@ from typing import Any
 
 from autograde.check.browser import pictures
 from autograde.check.browser.kernel import PageKernel
-from autograde.check.browser.packages import Absences, Absent
+from autograde.check.browser.packages import Absences
 from autograde.check.browser.page import Page
 from autograde.check.checker import Checker, WhenShown
 from autograde.check.examine.program import remember
-from autograde.check.kernel import FirstLines
+from autograde.check.kernel import CannotRun, FirstLines
 from autograde.check.probe import without_warnings
 
 _MOST_LINES = 200  # that a statement may print
+_CELL = "cell "  # and its name, in place of a file's
 _FOR_JUPYTER_ONLY = re.compile(r"^[%!]", flags=re.M)
 
 
@@ -57,9 +58,9 @@ class _Session:
             return not cell.is_shown
         for statement in statements:
             self._attempt(cell, statement, is_last=statement is statements[-1])
-        drawn, is_left_out = pictures.take(), pictures.were_left_out()
+        drawn, left_out = pictures.take(), pictures.left_out()
         if cell.is_shown:
-            self._page.send("pictures", drawn=drawn, is_left_out=is_left_out)
+            self._page.send("pictures", drawn=drawn, left_out=left_out)
         return True
 
     def _attempt(self, cell: Cell, statement: ast.stmt, is_last: bool) -> None:
@@ -71,14 +72,22 @@ class _Session:
             if is_last and isinstance(value, WhenShown):
                 with self._printing(cell), without_warnings():
                     self._check(cell, value)
+        except CannotRun:
+            pass
         except BaseException as error:
-            package = str(error) if isinstance(error, Absent) else self._absence_behind(error)
-            if not package:
-                self._report(cell, _described(error, cell), type(error))
-                return
+            self._explain(cell, statement, error)
+
+    def _explain(self, cell: Cell, statement: ast.stmt, error: BaseException) -> None:
+        """A blank answer or a failed test further up is no news."""
+        is_missing = isinstance(error, ModuleNotFoundError | NameError)
+        if is_missing and (package := self._absences.behind(str(error))):
             self._absences.note(statement, package)
             if cell.is_shown:
-                self._page.send("absent", package=package)
+                self._page.send("absent", package=package, name="")
+        elif cell.is_shown and isinstance(error, NotImplementedError):
+            self._page.send("blank", name=_own_frames(error)[-1].filename.removeprefix(_CELL))
+        elif cell.is_shown or not isinstance(error, NotImplementedError | AssertionError):
+            self._report(cell, _described(error, cell))
 
     @contextlib.contextmanager
     def _printing(self, cell: Cell) -> Iterator[None]:
@@ -106,20 +115,15 @@ class _Session:
             else:
                 self._report(cell, panel.complaint)
 
-    def _absence_behind(self, error: BaseException) -> str:
-        is_candidate = isinstance(error, ModuleNotFoundError | NameError)
-        return self._absences.behind(str(error)) if is_candidate else ""
-
-    def _report(self, cell: Cell, text: str, kind: type[BaseException] = Exception) -> None:
-        """A blank answer or a failed test further up is no news."""
+    def _report(self, cell: Cell, text: str) -> None:
         if cell.is_shown:
-            self._page.send("error", text=text.strip("\n"), is_blank=kind is NotImplementedError)
-        elif kind not in (NotImplementedError, AssertionError):
+            self._page.send("error", text=text.strip("\n"))
+        else:
             self._page.send("above", name=cell.name, text=text.strip().splitlines()[-1])
 
 
 def _file(cell: Cell) -> str:
-    return f"cell {cell.name}"
+    return _CELL + cell.name
 
 
 def _statements(cell: Cell) -> list[ast.stmt]:
@@ -131,10 +135,14 @@ def _statements(cell: Cell) -> list[ast.stmt]:
         return ast.parse(source, remember(source, _file(cell))).body
 
 
+def _own_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame for frame in frames if frame.filename.startswith(_CELL)]
+
+
 def _described(error: BaseException, cell: Cell) -> str:
     """The lines of the notebook that led to it, and then the error."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = traceback.format_list([one for one in frames if one.filename.startswith("cell ")])
+    own = traceback.format_list(_own_frames(error))
     if isinstance(error, KeyboardInterrupt):
         return f"{''.join(own)}Stopped after {cell.seconds:g} seconds, before it had finished."
     return "".join([*own, *traceback.format_exception_only(error)])

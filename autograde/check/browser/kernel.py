@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from autograde.check.browser.packages import Absences, Absent
+from autograde.check.browser.packages import Absences
 from autograde.check.browser.page import Page
 from autograde.check.compare import entries
 from autograde.check.examine import Aim, Finding, Program, capture, examine, floats
-from autograde.check.kernel import Kernel, Namespace
+from autograde.check.kernel import CannotRun, Kernel, Namespace
 from autograde.check.plain import decode
 from autograde.check.probe import probe
 from autograde.check.suite import Outcome, Suite
@@ -34,7 +34,8 @@ class PageKernel(Kernel):
         outcomes = super().probe(suite, namespace, seconds)
         for outcome in outcomes:
             if package := self._absences.behind(outcome.message):
-                raise Absent(package)
+                self._page.send("absent", package=package, name=suite.name)
+                raise CannotRun
         if floats.GO_UNREPORTED and any(map(_has_nan, outcomes)):
             return self._with_mishaps(outcomes, suite, namespace)
         return outcomes

@@ -31,7 +31,3 @@ class Absences:
                     self._packages[name.partition(".")[0]] = package
                 case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
                     self._packages[name] = package
-
-
-class Absent(Exception):
-    """A check cannot be made without the package that is this error's text."""

@@ -1,6 +1,7 @@
 """The plots that a cell draws. Where Matplotlib cannot be had, drawing does nothing.
 
-An experiment prints and draws by turns, and its numbers are worth having without the plot.
+An experiment prints and draws by turns, and a question may be about its curves. So it runs to its
+end, and each curve that has a label is given in numbers.
 """
 
 import base64
@@ -9,6 +10,11 @@ import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from typing import Any
+
+import numpy as np
+
+_POINTS = 7  # of a curve
+_calls: list[tuple[tuple[Any, ...], dict[str, Any]]] = []  # with their keywords
 
 
 def take() -> list[str]:
@@ -23,10 +29,26 @@ def take() -> list[str]:
     return pictures
 
 
-def were_left_out() -> bool:
-    """Whether anything was drawn in vain since the last call."""
-    calls, _Nothing.calls = _Nothing.calls, 0
-    return calls > 0
+def left_out() -> list[str] | None:
+    """The curves that were drawn in vain since the last call. None if nothing was."""
+    if not _calls:
+        return None
+    names = {key: text for _, keywords in _calls for key, text in keywords.items()}
+    axes = f"{names.get('xlabel', 'x')} → {names.get('ylabel', 'y')}"
+    curves = [_curve(arguments, keywords.get("label")) for arguments, keywords in _calls]
+    _calls.clear()
+    return [axes, *filter(None, curves)] if any(curves) else []
+
+
+def _curve(arguments: tuple[Any, ...], label: object) -> str:
+    try:
+        x, y = np.array(arguments[:2], dtype=float).reshape(2, -1)
+    except (TypeError, ValueError):
+        return ""
+    if not label or len(arguments) < 2 or not len(x):
+        return ""
+    chosen = np.unique(np.linspace(0, len(x) - 1, _POINTS).round().astype(int))
+    return f"{label}: " + ", ".join(f"{x[i]:.3g} → {y[i]:.4g}" for i in chosen)
 
 
 def do_without_matplotlib() -> None:
@@ -37,15 +59,13 @@ def do_without_matplotlib() -> None:
 class _Nothing:
     """Stands for every module, function and object of Matplotlib's."""
 
-    calls = 0
-
     def __getattr__(self, name: str) -> "_Nothing":
         if name.startswith("_"):
             raise AttributeError(name)
         return self
 
     def __call__(self, *arguments: object, **keywords: object) -> "_Nothing":
-        _Nothing.calls += 1
+        _calls.append((arguments, keywords))
         return self
 
     def __getitem__(self, key: object) -> "_Nothing":

@@ -76,13 +76,19 @@ async function search() {
   advice.hidden = true;
   if (!text) return hitList.replaceChildren();
 
-  const query = await parseQuery(text);
-  const groups = await Promise.all(emptyGroups.map((group) => filledGroup(query, group)));
-  if (thisSearch !== latestSearch) return;
-  hitList.replaceChildren(...groups);
-  const isFound = groups.some((group) => !group.hidden);
-  statusLine.textContent = isFound ? `Results for “${text}”` : `Nothing was found for “${text}”.`;
-  advice.hidden = isFound;
+  const nothing = `Nothing was found for “${text}”.`;
+  for (const wording of await wordings(text)) {
+    const query = await parseQuery(wording);
+    const groups = await Promise.all(emptyGroups.map((group) => filledGroup(query, group)));
+    if (thisSearch !== latestSearch) return;
+    hitList.replaceChildren(...groups);
+    if (groups.some((group) => !group.hidden)) {
+      statusLine.textContent = `${wording === text ? "" : `${nothing} `}Results for “${wording}”`;
+      return;
+    }
+  }
+  statusLine.textContent = nothing;
+  advice.hidden = false;
 }
 
 let timer;

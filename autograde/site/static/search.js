@@ -5,7 +5,8 @@ window.searchData = {};
 const SEARCH_FOLDER = new URL("_search/", location.href);
 const IS_FROM_DISK = location.protocol === "file:";
 const SMALL_WORDS = new Set(
-  "a an and are can do does for how i in is it of on or the to we what when which why with".split(" "),
+  `a an and are between can difference do does explain for how i in is it me my of on or the to versus vs
+  we what when which why with`.split(/\s+/),
 );
 
 const loading = new Map();
@@ -50,6 +51,29 @@ function isFormOf(word, typed) {
 function countFound(query, text) {
   const present = words(text);
   return query.words.filter((typed) => present.some((word) => isFormOf(word, typed))).length;
+}
+
+/** The number of letters to add, drop or change to make one word the other. */
+function distance(one, other) {
+  let row = Array.from({ length: other.length + 1 }, (_, j) => j);
+  [...one].forEach((letter, i) => {
+    const next = [i + 1];
+    [...other].forEach((theirs, j) => next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (letter !== theirs))));
+    row = next;
+  });
+  return row.at(-1);
+}
+
+/** What to try in turn: the text, its words mended to those of the terms, and it without each word. */
+async function wordings(text) {
+  const known = [...new Set((await load("terms")).terms.flatMap(([name]) => words(name)))];
+  const typed = keywords(words(text));
+  const mended = typed.map((word) => {
+    const near = known.filter((other) => distance(word, other) <= Math.min(2, word.length / 4));
+    return near.sort((a, b) => distance(word, a) - distance(word, b))[0] ?? word;
+  });
+  const shorter = typed.length > 2 ? typed.map((_, i) => typed.filter((_, j) => j !== i)).reverse() : [];
+  return [text, ...[mended, ...shorter.slice(0, 5)].map((each) => each.join(" "))];
 }
 
 /** The text as the book would spell it, and the terms that it is or holds. */

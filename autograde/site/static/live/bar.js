@@ -27,10 +27,10 @@ function load(node, work, name, content) {
   const status = node.querySelector(".live-status");
   try {
     const { texts, joined, leftOut } = fromFile(work, content);
-    offerUndo(node, work, [...texts.keys()]);
-    texts.forEach((text, cell) => work.write(cell, text));
+    const replaced = [...texts].filter(([cell, text]) => work.replace(cell, text)).map(([cell]) => cell.name);
     status.textContent = [
       `Loaded ${counted(texts.size, "answer")} from ${name}. Where it has none, this page keeps its own.`,
+      replaced.length && `It replaced your work on ${replaced.join(", ")}. To take that back, press “Bring back my earlier version” there.`,
       joined && `The text of ${counted(joined, "cell")} that you added is now in the answer next to it.`,
       leftOut && `This page has no place for ${counted(leftOut, "cell")} that you added, so keep your file.`,
     ].filter(Boolean).join(" ");
@@ -38,18 +38,6 @@ function load(node, work, name, content) {
     if (!(error instanceof NotThisNotebook)) throw error;
     status.textContent = `${name} was not loaded: ${error.message}. Your work here is unchanged.`;
   }
-}
-
-function offerUndo(node, work, cells) {
-  const before = cells.map((cell) => [cell, work.text(cell)]);
-  const button = node.querySelector("[data-action=undo]");
-  button.hidden = !cells.length;
-  button.onclick = () => {
-    for (const [cell, text] of before) work.write(cell, text);
-    node.querySelector(".live-status").textContent = "Your answers are as they were before loading.";
-    node.querySelector("[data-action=choose]").focus();
-    button.hidden = true;
-  };
 }
 
 function showOrphans(fold, work) {

@@ -19,6 +19,7 @@ export class LiveCell {
     this.#button("run")?.addEventListener("click", () => this.#run());
     this.#button("stop")?.addEventListener("click", () => this.#stop());
     this.#button("reset")?.addEventListener("click", () => this.#reset());
+    this.#button("back")?.addEventListener("click", () => this.#bringBack());
   }
 
   #part(name) {
@@ -47,6 +48,7 @@ export class LiveCell {
     const text = this.work.text(this.cell);
     this.editor.show(text);
     this.#warnIfUnsaved();
+    this.#button("back").hidden = [null, text].includes(this.work.earlier(this.cell));
     if (this.cell.role !== "answer") return;
     this.#button("reset").hidden = text === this.cell.start;
     if (!this.#stop && this.#ranWith !== null) {
@@ -66,17 +68,16 @@ export class LiveCell {
   }
 
   #reset() {
-    const before = this.work.text(this.cell);
-    this.work.write(this.cell, this.cell.start);
-    const undo = () => {
-      this.work.write(this.cell, before);
-      button.remove();
-      this.#button("run").focus();
-    };
-    const button = element("button", { type: "button", onclick: undo }, "Bring back my code");
-    this.#button("reset").after(button);
-    button.focus();
-    this.work.addEventListener("change", () => button.remove(), { once: true });
+    this.work.replace(this.cell, this.cell.start);
+    this.#ranWith = null;
+    for (const part of ["output", "status"]) this.#part(part).replaceChildren();
+    this.#announce(false);
+    this.#button("back").focus();
+  }
+
+  #bringBack() {
+    this.work.replace(this.cell, this.work.earlier(this.cell));
+    this.node.querySelector("textarea, [data-action=run]").focus();
   }
 
   #run() {
@@ -107,9 +108,11 @@ export class LiveCell {
     output[message.kind]?.(message);
     const status = this.#part("status");
     if (message.kind === "loading") status.textContent = message.text;
-    if (message.kind === "running") status.textContent = "Running…";
+    if (message.kind === "running") {
+      status.textContent = "Running…";
+      document.querySelectorAll(".live-cell .live-origin").forEach((notice) => notice.remove());
+    }
     if (message.kind === "panel" && !message.passed) status.textContent = "Looking for the cause…";
-    if (message.kind === "running") document.querySelectorAll(".live-cell .live-origin").forEach((one) => one.remove());
     if (["done", "stopped", "hung", "crashed", "unavailable"].includes(message.kind)) this.#finish(output);
   }
 
@@ -118,10 +121,13 @@ export class LiveCell {
     this.#part("status").textContent = "";
     this.#showBusy(false);
     if (this.cell.isOwn) this.#refresh();
+    if (output.hasVerdict) this.#announce(output.passed);
+  }
+
+  // For ../progress.js.
+  #announce(passed) {
     const { page, exercise } = this.node.dataset;
-    if (exercise && output.hasVerdict) {
-      document.dispatchEvent(new CustomEvent("course:exercise", { detail: { page, exercise, passed: output.passed } }));
-    }
+    if (exercise) document.dispatchEvent(new CustomEvent("course:exercise", { detail: { page, exercise, passed } }));
   }
 
   #showBusy(isBusy) {

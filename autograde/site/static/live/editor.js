@@ -5,6 +5,11 @@ import { element } from "./site.js";
 
 const KEYS = "Shift+Enter runs this. Tab indents; to leave the editor, press Escape and then Tab.";
 
+// Code from a document or a chat has spaces and quotes that Python cannot read.
+function plainCharacters(text) {
+  return text.replace(/\p{Zs}/gu, " ").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/^\t+/gm, (tabs) => "    ".repeat(tabs.length));
+}
+
 export function codeEditor({ label, text, onChange, onRun }) {
   const fromOutside = cm.Annotation.define();
   const run = () => { onRun(); return true; };
@@ -23,6 +28,7 @@ export function codeEditor({ label, text, onChange, onRun }) {
         cm.indentWithTab, ...cm.defaultKeymap, ...cm.historyKeymap,
       ]),
       cm.EditorView.lineWrapping,
+      cm.EditorView.clipboardInputFilter.of(plainCharacters),
       cm.EditorView.contentAttributes.of({ "aria-label": label, "aria-description": KEYS, tabindex: "0" }),
       cm.EditorView.updateListener.of(({ docChanged, transactions, state }) => {
         if (docChanged && !transactions.some((one) => one.annotation(fromOutside))) onChange(state.doc.toString());

@@ -2,6 +2,8 @@
 
 import { IS_HOSTED, PYTHON, element, packLink } from "./site.js";
 
+const UNSEEN = /^TabError|^SyntaxError: invalid non-printable/m;
+
 const code = (text) => element("code", {}, text);
 
 export class Output {
@@ -9,7 +11,6 @@ export class Output {
   #cell = "";
   #panel = null;
   #hasFailed = false;
-  #above = [];
 
   // `isPlainTest` if the last cell is a test that passes by raising nothing.
   constructor(node, isPlainTest) {
@@ -21,7 +22,7 @@ export class Output {
   }
 
   running() {
-    [this.passed, this.#hasFailed, this.#panel, this.#above] = [false, false, null, []];
+    [this.passed, this.#hasFailed, this.#panel] = [false, false, null];
     this.node.replaceChildren();
   }
 
@@ -35,23 +36,32 @@ export class Output {
     else this.node.append(element("pre", { className: "live-printed", tabIndex: 0 }, text));
   }
 
-  pictures({ drawn, is_left_out: isLeftOut }) {
+  pictures({ drawn, left_out: curves }) {
     const alt = "The plot that this cell drew";
     this.node.append(...drawn.map((data) => element("img", { alt, src: `data:image/png;base64,${data}` })));
-    if (isLeftOut) {
+    if (curves) {
       this.#note("The plot is left out, since the Python on this page does not have Matplotlib. That is not an error ",
-        "of yours. To see it, download the notebook and run it in JupyterLab with ", packLink(), ".");
+        "of yours. To see it, download the notebook and run it in JupyterLab with ", packLink(), ".",
+        curves.length ? " Here are points on its curves." : "");
+    }
+    if (curves?.length) this.node.append(element("pre", { className: "live-curves" }, curves.join("\n\n")));
+  }
+
+  error({ text }) {
+    this.#hasFailed = true;
+    this.node.append(element("pre", { className: "live-error" }, text));
+    if (UNSEEN.test(text)) {
+      this.#note("That line has a character that only looks like spaces, as pasted code often does. Type its spaces again.");
     }
   }
 
-  error({ text, is_blank: isBlank }) {
+  blank({ name }) {
     this.#hasFailed = true;
-    if (isBlank) this.#note("This needs an answer that is not written yet.");
-    this.node.append(element("pre", { className: "live-error" }, text));
+    this.#note("Your answer ", code(name), " is not written yet: it still raises ", code("NotImplementedError"), ".");
   }
 
   above({ name, text }) {
-    this.#above.push(["A cell above, ", code(name), ", did not run to its end, which may matter here: ", code(text)]);
+    this.#note("Further up, a line of ", code(name), " failed, and was skipped: ", code(text));
   }
 
   panel({ html, passed }) {
@@ -66,7 +76,6 @@ export class Output {
       this.passed = true;
       this.#note("The tests that are shown here pass.").classList.add("live-passed");
     }
-    if (!this.passed) this.#above.forEach((words) => this.#note(...words));
     if (!this.node.hasChildNodes()) this.#note("It ran, and printed nothing.");
   }
 
@@ -93,8 +102,8 @@ export class Output {
       packLink(), " and work in JupyterLab.");
   }
 
-  #absence({ module, package: known }) {
-    this.#note("This needs ", code(module), ", which the Python on this page does not have. ",
+  #absence({ exercises, module, package: known }) {
+    this.#note(...(exercises.length ? ["Not checked: ", code(exercises.join(", ")), ". "] : []), "This needs ", code(module), ", which the Python on this page does not have. ",
       known ? "That is not an error of yours. " : "If the name is spelt right, that is not an error of yours. ",
       "Do without it, or download the notebook and run it in JupyterLab with ", packLink(), ".");
   }

@@ -18,5 +18,6 @@ for (const buttons of document.querySelectorAll(".live-cell .live-buttons")) {
   buttons.after(element("p", { className: "live-origin" }));
 }
 document.querySelectorAll(".live-origin").forEach((node) => { node.textContent = ORIGIN; });
+document.querySelectorAll(".live-hosted").forEach((node) => { node.hidden = !IS_HOSTED; });
 document.querySelectorAll(".live-waiting").forEach((node) => node.remove());
 document.querySelectorAll(".live-ready").forEach((node) => { node.hidden = false; });

@@ -9,7 +9,8 @@ export const sourceOf = (cell) => [cell.source].flat().join("");
 
 export class Work extends EventTarget {
   #prefix;
-  #unsaved = new Map(); // what the browser refused to store, by name
+  #earlierPrefix;
+  #unsaved = new Map(); // what the browser refused to store, by key
 
   constructor({ page, file, cells, notebook }) {
     super();
@@ -20,28 +21,36 @@ export class Work extends EventTarget {
       return { ...cell, index, source, isOwn, start: source.trim() === BLANK_PAGE ? "" : source };
     });
     this.#prefix = `course:${ROOT.pathname}:work:${page}/${file}:`;
+    this.#earlierPrefix = `course:${ROOT.pathname}:earlier:${page}/${file}:`;
     for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.#announce());
     addEventListener("beforeunload", (event) => this.#unsaved.size && event.preventDefault());
   }
 
   text(cell) {
-    if (!cell.isOwn) return cell.source;
-    return this.#unsaved.get(cell.name) ?? this.#stored(cell.name) ?? cell.start;
+    return cell.isOwn ? this.#read(this.#prefix + cell.name) ?? cell.start : cell.source;
+  }
+
+  // What `replace` last took out of the cell, if anything.
+  earlier(cell) {
+    return this.#read(this.#earlierPrefix + cell.name);
   }
 
   isSaved(cell) {
-    return !this.#unsaved.has(cell.name);
+    return !this.#unsaved.has(this.#prefix + cell.name);
   }
 
   write(cell, text) {
-    try {
-      if (text === cell.start) localStorage.removeItem(this.#prefix + cell.name);
-      else localStorage.setItem(this.#prefix + cell.name, text);
-      this.#unsaved.delete(cell.name);
-    } catch {
-      this.#unsaved.set(cell.name, text);
-    }
+    this.#store(this.#prefix + cell.name, text, text === cell.start);
     this.#announce();
+  }
+
+  // Returns whether the cell had other work in it.
+  replace(cell, text) {
+    const before = this.text(cell);
+    const hadWork = before !== cell.start && before !== text;
+    if (hadWork) this.#store(this.#earlierPrefix + cell.name, before, false);
+    this.write(cell, text);
+    return hadWork;
   }
 
   // Pairs of a name and a text, for answers whose cells have been taken out of the assignment.
@@ -51,11 +60,21 @@ export class Work extends EventTarget {
       .filter((key) => key.startsWith(this.#prefix))
       .map((key) => key.slice(this.#prefix.length))
       .filter((name) => !current.includes(name))
-      .map((name) => [name, this.#stored(name)]);
+      .map((name) => [name, this.#read(this.#prefix + name)]);
   }
 
-  #stored(name) {
-    return unlessBlocked(() => localStorage.getItem(this.#prefix + name), null);
+  #read(key) {
+    return this.#unsaved.get(key) ?? unlessBlocked(() => localStorage.getItem(key), null);
+  }
+
+  #store(key, text, isDefault) {
+    try {
+      if (isDefault) localStorage.removeItem(key);
+      else localStorage.setItem(key, text);
+      this.#unsaved.delete(key);
+    } catch {
+      this.#unsaved.set(key, text);
+    }
   }
 
   #announce() {

@@ -61,17 +61,22 @@ async function bundle(url) {
   return (await fetch(url, { cache: "no-cache" })).arrayBuffer();
 }
 
-// Returns the modules that were wanted and are not there, each with Pyodide's package for it, if any.
+// Returns the modules that were wanted and are not there, each with Pyodide's package for it, if any,
+// and the exercises that went unchecked.
 function run({ cells }) {
-  const modules = new Set();
+  const wanted = [];
   postMessage({ kind: "running" });
   python.cells.run(JSON.stringify(cells), (text) => {
     const message = JSON.parse(text);
-    if (message.kind === "absent") modules.add(message.package);
+    if (message.kind === "absent") wanted.push(message);
     else postMessage(message);
   }, (seconds) => { alarm.due = seconds ? performance.now() + 1000 * seconds : Infinity; });
   const packages = Object.values(python.pyodide.lockfile.packages);
-  return [...modules].map((module) => ({ module, package: packages.find((one) => one.imports.includes(module))?.name }));
+  return [...new Set(wanted.map((one) => one.package))].map((module) => ({
+    module,
+    package: packages.find((one) => one.imports.includes(module))?.name,
+    exercises: [...new Set(wanted.filter((one) => one.package === module && one.name).map((one) => one.name))],
+  }));
 }
 
 function canLoad(absent, { isHosted }) {
