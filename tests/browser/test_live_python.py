@@ -168,7 +168,9 @@ def test_an_ordinary_assignment_runs_its_visible_tests(site, open_page):
     cells = [
         cell("code", "%matplotlib inline\nSIDE = 3"),
         graded("area", "raise NotImplementedError()", solution=True),
-        graded("area_test", "assert area() == 9, 'nine'", grade=True),
+        graded("area_test", "assert area() > 6, 'nine'\narea() / 4.5", grade=True, points=2),
+        graded("more", "raise NotImplementedError()", solution=True),
+        graded("more_test", '"""All is hidden."""', grade=True, points=1),
     ]
     sheet = Sheet(f"assignments/{PS4}", "own.ipynb", notebook(*cells))
     html = "<script type=module src=../_static/live/page.js "
@@ -179,7 +181,11 @@ def test_an_ordinary_assignment_runs_its_visible_tests(site, open_page):
         page.goto(f"{site}/assignments/own.html")
         said = live.check(page, "def area():\n    return 2 * SIDE", "area")
         assert "AssertionError: nine" in said and "pass" not in said
-        assert "pass" in live.check(page, "def area():\n    return SIDE**2", "area")
+        assert "of 2 points" in live.check(page, "def area():\n    return 7", "area")
+        warns = "import warnings\ndef area():\n    warnings.warn('hm')\n    return 9"
+        assert "gives 0 for that" in live.check(page, warns, "area")
+        assert "here pass" in live.check(page, "def area():\n    return SIDE**2", "area")
+        expect(page.get_by_role("button", name="Check")).to_have_count(1)
 
 
 def test_the_front_page_has_an_exercise_whose_answer_carries_over(site, open_page):

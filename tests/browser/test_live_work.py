@@ -44,6 +44,24 @@ def test_work_survives_a_new_release_even_of_an_exercise_that_is_gone(page):
     expect(page.locator(".live-orphans")).to_contain_text("my_lost_idea")
 
 
+def test_work_follows_a_renamed_notebook_and_cell_in_the_browser_and_from_a_file(page):
+    live.editor(page).fill(live.RIGHT)
+    live.written(page).fill(PROSE)
+    html = (SITE / "assignments" / f"{PS4}.html").read_text("utf-8")
+    html = html.replace(f"{PS4}.ipynb", "renamed.ipynb").replace('"name": "sigmoid"', '"name": "s"')
+    page.route(page.url, lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.reload()
+    saved = live.sources(page)
+    assert (saved["sigmoid"], saved["question_1"]) == (live.RIGHT, PROSE)
+    expect(page.locator(".live-orphans")).to_be_hidden()
+
+    old = solved()
+    for cell in old["cells"]:
+        cell["id"] = cell["metadata"]["nbgrader"]["grade_id"] = f"old_{cell['id']}"
+    said = live.load(page, old)
+    assert "Loaded 10 answers" in said and "no place for 2 cells" in said and "added" not in said
+
+
 def test_work_opens_as_the_first_live_pages_stored_it(page):
     key = f"course:/html/:work:assignments/{PS4}/{PS4}.ipynb:question_1"
     page.evaluate("key => localStorage.setItem(key, 'Kept.')", key)

@@ -42,7 +42,7 @@ def test_a_plot_comes_back_once_as_a_picture():
     draw = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
     heard = run(draw, draw)
     [picture] = heard["pictures"][0]["drawn"]
-    assert base64.b64decode(picture).startswith(b"\x89PNG") and "printed" not in heard
+    assert base64.b64decode(picture).startswith(b"\x89PNG") and "warned" not in heard
 
 
 def test_an_error_names_its_line_and_the_next_statement_runs():

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import json
+import math
 import re
 import traceback
 import warnings
@@ -66,9 +67,11 @@ class _Session:
     def _attempt(self, cell: Cell, statement: ast.stmt, is_last: bool) -> None:
         try:
             with self._printing(cell), self._page.interrupted_after(cell.seconds):
-                value = self._execute(cell, statement)
+                value: Any = self._execute(cell, statement)
                 if is_last and value is not None and not isinstance(value, WhenShown):
                     print(repr(value))
+                    if cell.is_shown and type(value) in (int, float) and math.isfinite(value):
+                        self._page.send("number", value=value)
             if is_last and isinstance(value, WhenShown):
                 with self._printing(cell), without_warnings():
                     self._check(cell, value)
@@ -91,13 +94,14 @@ class _Session:
 
     @contextlib.contextmanager
     def _printing(self, cell: Cell) -> Iterator[None]:
-        printed = FirstLines(_MOST_LINES)
+        printed, warned = FirstLines(_MOST_LINES), FirstLines(_MOST_LINES)
         try:
-            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(warned):
                 yield
         finally:
-            if cell.is_shown and printed.summary():
-                self._page.send("printed", text=printed.summary())
+            for kind, stream in ("printed", printed), ("warned", warned):
+                if cell.is_shown and stream.summary():
+                    self._page.send(kind, text=stream.summary())
 
     def _execute(self, cell: Cell, statement: ast.stmt) -> object:
         if isinstance(statement, ast.Expr):

@@ -1,5 +1,6 @@
 """A student's notebook as a page needs it: which cells are written in, checked or only run."""
 
+import ast
 import json
 import re
 from dataclasses import dataclass
@@ -92,11 +93,20 @@ def _role(cell: dict[str, Any], source: str) -> Role:
     if grading.get("solution"):
         return "answer"
     if all(line.lstrip()[:1] in ("", "#") for line in source.splitlines()):
-        return "prose"  # there is nothing to run, as in a test that is all hidden
-    if grading.get("grade"):
+        return "prose"  # there is nothing to run
+    if grading.get("grade") and not _tests_nothing(source):
         return "test"
     if "experiment" in cell["metadata"].get("tags", []):
         return "experiment"
     if _SETUP.search(source):
         return "setup"
     return "summary" if _SUMMARY.search(source) else "given"
+
+
+def _tests_nothing(source: str) -> bool:
+    """As when all but a docstring is hidden."""
+    try:
+        nodes = ast.walk(ast.parse(source))
+    except (SyntaxError, ValueError):
+        return False
+    return not any(isinstance(node, ast.Assert | ast.Call | ast.Compare) for node in nodes)

@@ -20,7 +20,6 @@ export function liveBar(node, work) {
     if (file) load(node, work, file.name, await file.text());
     input.value = "";
   });
-  showOrphans(node.querySelector(".live-orphans"), work);
 }
 
 function load(node, work, name, content) {
@@ -32,7 +31,7 @@ function load(node, work, name, content) {
       `Loaded ${counted(texts.size, "answer")} from ${name}. Where it has none, this page keeps its own.`,
       replaced.length && `It replaced your work on ${replaced.join(", ")}. To take that back, press “Bring back my earlier version” there.`,
       joined && `The text of ${counted(joined, "cell")} that you added is now in the answer next to it.`,
-      leftOut && `This page has no place for ${counted(leftOut, "cell")} that you added, so keep your file.`,
+      leftOut && `This page has no place for ${counted(leftOut, "cell")} of yours, so keep your file.`,
     ].filter(Boolean).join(" ");
   } catch (error) {
     if (!(error instanceof NotThisNotebook)) throw error;
@@ -40,8 +39,8 @@ function load(node, work, name, content) {
   }
 }
 
-function showOrphans(fold, work) {
-  for (const [name, text] of work.orphans()) {
+export function showOrphans(fold, orphans) {
+  for (const { name, text } of orphans) {
     fold.hidden = false;
     fold.append(element("p", {}, element("code", {}, name)), element("pre", {}, text));
   }

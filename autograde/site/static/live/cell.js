@@ -83,7 +83,9 @@ export class LiveCell {
   #run() {
     if (this.#stop) return;
     const { work, last } = this;
-    const output = new Output(this.#part("output"), last.role === "test" && !last.checked);
+    const isOrdinaryTest = last.role === "test" && !last.checked;
+    const points = isOrdinaryTest ? work.notebook.cells[last.index].metadata.nbgrader.points ?? 0 : undefined;
+    const output = new Output(this.#part("output"), points);
     this.#ranWith = work.text(this.cell);
     this.#part("status").textContent = "Waiting for another cell…";
     this.#stop = submit(work.page, this.#cellsToRun(), { [work.file]: toFile(work) }, (message) => this.#hear(message, output));

@@ -17,23 +17,31 @@ export function toFile(work) {
 // to spare, so an added one joins an answer, or else is left out.
 export function fromFile(work, content) {
   const found = cellsOf(content).map((cell) => ({
-    own: counterpart(work, cell), type: cell.cell_type, text: sourceOf(cell).replace(/\r\n?/g, "\n"),
+    own: counterpart(work, cell),
+    type: cell.cell_type,
+    text: sourceOf(cell).replace(/\r\n?/g, "\n"),
+    grading: cell.metadata?.nbgrader,
   }));
-  const answers = work.cells.filter((cell) => cell.isOwn);
-  if (2 * answers.filter((cell) => found.some(({ own }) => own === cell)).length <= answers.length) {
+  const [theirs, ours] = [found.map(({ text }) => text), work.cells.map(({ source }) => source)].map(assignmentIn);
+  if ((theirs && theirs !== ours) || !found.some(({ own }) => own?.isOwn)) {
     throw new NotThisNotebook(`it does not have the exercises of ${work.file}`);
   }
   const pieces = new Map();
   let [joined, leftOut] = [0, 0];
-  found.forEach(({ own, text }, place) => {
-    if (!text.trim() || (own && !own.isOwn)) return;
+  found.forEach(({ own, text, grading }, place) => {
+    const isGiven = own ? !own.isOwn : grading?.grade_id && !grading.solution;
+    if (!text.trim() || isGiven) return;
     if (own && text.trim() === own.source.trim()) return;
-    const home = own ?? homeOf(found, place);
+    const home = own ?? (grading?.solution ? undefined : homeOf(found, place));
     if (home) pieces.set(home, [...(pieces.get(home) ?? []), text]);
     if (!own) home ? joined++ : leftOut++;
   });
   const texts = new Map([...pieces].map(([cell, parts]) => [cell, parts.join("\n\n")]));
   return { texts, joined, leftOut };
+}
+
+function assignmentIn(sources) {
+  return sources.join("\n").match(/^check = Checker\(["'](.+)["']\)/m)?.[1];
 }
 
 function cellsOf(content) {
@@ -44,12 +52,13 @@ function cellsOf(content) {
   }
 }
 
-// By nbgrader's id, or where an editor has dropped that, by the cell's own id or its unchanged text.
+// By nbgrader's id. Where that was dropped or has changed, by the cell's own id or by its text.
 function counterpart(work, cell) {
   const released = (own) => work.notebook.cells[own.index];
   return work.cells.find((own) => own.name === cell.metadata?.nbgrader?.grade_id)
     ?? work.cells.find((own) => cell.id && released(own).id === cell.id)
-    ?? work.cells.find((own) => !own.isOwn && own.source.trim() === sourceOf(cell).trim());
+    ?? work.cells.find((own) => !own.isOwn && own.source.trim() === sourceOf(cell).trim())
+    ?? work.cells.find((own) => cell.metadata?.nbgrader?.solution && work.fits(own, sourceOf(cell)));
 }
 
 // Text belongs to a written answer just above it. Code counts for the next test, so it belongs to

@@ -11,10 +11,12 @@ export class Output {
   #cell = "";
   #panel = null;
   #hasFailed = false;
+  #hasWarned = false; // in the latest cell
+  #number = null; // that the latest cell ended in
 
-  // `isPlainTest` if the last cell is a test that passes by raising nothing.
-  constructor(node, isPlainTest) {
-    Object.assign(this, { node, isPlainTest });
+  // `points` are those of the last cell, if it is an ordinary nbgrader test.
+  constructor(node, points) {
+    Object.assign(this, { node, points });
   }
 
   get hasVerdict() {
@@ -27,7 +29,16 @@ export class Output {
   }
 
   cell({ name }) {
-    this.#cell = name;
+    [this.#cell, this.#hasWarned, this.#number] = [name, false, null];
+  }
+
+  warned(message) {
+    this.#hasWarned = true;
+    this.printed(message);
+  }
+
+  number({ value }) {
+    this.#number = value;
   }
 
   printed({ text }) {
@@ -72,10 +83,7 @@ export class Output {
 
   done({ absent }) {
     for (const one of absent) this.#absence(one);
-    if (this.isPlainTest && !this.#hasFailed && !absent.length) {
-      this.passed = true;
-      this.#note("The tests that are shown here pass.").classList.add("live-passed");
-    }
+    if (this.points !== undefined && !this.#hasFailed && !absent.length) this.#scoreTest();
     if (!this.node.hasChildNodes()) this.#note("It ran, and printed nothing.");
   }
 
@@ -100,6 +108,18 @@ export class Output {
     this.#note(`Python could not be loaded from ${IS_HOSTED ? "this site" : PYTHON.host}: ${reason}. `,
       "You may be offline, or your network may block it. Your work is unchanged. Try again, or download ",
       packLink(), " and work in JupyterLab.");
+  }
+
+  // By nbgrader's rules.
+  #scoreTest() {
+    if (this.#hasWarned) this.#note("The test printed a warning, and the grader gives 0 for that.");
+    else if (this.#number !== null && this.#number < this.points) this.#note(`The test gives ${this.#number} of ${this.points} points.`);
+    else {
+      this.passed = true;
+      this.#note("The tests that are shown here pass. The grader may have more. It also gives 0 if NumPy warns ",
+        "of an overflow or a division by zero, which this page cannot see.").classList.add("live-passed");
+    }
+    this.#hasFailed = !this.passed;
   }
 
   #absence({ exercises, module, package: known }) {

@@ -7,6 +7,8 @@ const BLANK_PAGE = "YOUR ANSWER HERE"; // nbgrader's
 
 export const sourceOf = (cell) => [cell.source].flat().join("");
 
+const prefixOf = (page) => `course:${ROOT.pathname}:work:${page}/`;
+
 export class Work extends EventTarget {
   #prefix;
   #earlierPrefix;
@@ -20,7 +22,7 @@ export class Work extends EventTarget {
       const isOwn = cell.role === "answer" || cell.role === "written";
       return { ...cell, index, source, isOwn, start: source.trim() === BLANK_PAGE ? "" : source };
     });
-    this.#prefix = `course:${ROOT.pathname}:work:${page}/${file}:`;
+    this.#prefix = `${prefixOf(page)}${file}:`;
     this.#earlierPrefix = `course:${ROOT.pathname}:earlier:${page}/${file}:`;
     for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.#announce());
     addEventListener("beforeunload", (event) => this.#unsaved.size && event.preventDefault());
@@ -53,14 +55,23 @@ export class Work extends EventTarget {
     return hadWork;
   }
 
-  // Pairs of a name and a text, for answers whose cells have been taken out of the assignment.
-  orphans() {
-    const current = this.cells.filter((cell) => cell.isOwn).map((cell) => cell.name);
-    return unlessBlocked(() => Object.keys(localStorage), [])
-      .filter((key) => key.startsWith(this.#prefix))
-      .map((key) => key.slice(this.#prefix.length))
-      .filter((name) => !current.includes(name))
-      .map((name) => [name, this.#read(this.#prefix + name)]);
+  // Whether the text defines the keyed exercise of this answer, whatever its cell was called.
+  fits(cell, text) {
+    const name = cell.role === "answer" && this.cells[cell.index + 1]?.checked;
+    return Boolean(name) && new RegExp(`^((def|class) +${name}\\b|${name} *=)`, "m").test(text);
+  }
+
+  // Takes over what an earlier release saved under another name. Returns whether it did.
+  adopt({ key, name, text }) {
+    const cell = this.cells.find((one) => one.isOwn && (one.name === name || this.fits(one, text)));
+    if (!cell || this.text(cell) !== cell.start) return false;
+    this.write(cell, text);
+    if (this.isSaved(cell)) localStorage.removeItem(key);
+    return true;
+  }
+
+  keys() {
+    return this.cells.filter((cell) => cell.isOwn).map((cell) => this.#prefix + cell.name);
   }
 
   #read(key) {
@@ -80,6 +91,16 @@ export class Work extends EventTarget {
   #announce() {
     this.dispatchEvent(new Event("change"));
   }
+}
+
+// Given all the notebooks of an assignment, moves answers whose notebook or cell has been renamed.
+// Returns those that no cell takes.
+export function rehome(works) {
+  const current = works.flatMap((work) => work.keys());
+  return unlessBlocked(() => Object.keys(localStorage), [])
+    .filter((key) => key.startsWith(prefixOf(works[0].page)) && !current.includes(key))
+    .map((key) => ({ key, name: key.split(".ipynb:").at(-1), text: localStorage.getItem(key) }))
+    .filter((orphan) => !works.some((work) => work.adopt(orphan)));
 }
 
 function unlessBlocked(read, otherwise) {
