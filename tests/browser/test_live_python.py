@@ -102,6 +102,12 @@ def test_an_absent_package_is_not_the_students_error(ps4):
     assert "Not checked: sigmoid" in live.output(summary) and "✗ predict" in live.output(summary)
 
 
+def test_32_bit_integers_are_not_the_students_error(ps4):
+    code = "def sigmoid(z):\n    return np.add.reduceat(z, np.zeros(1, np.int64))"
+    assert "not an error of yours" in live.check(ps4, code)
+    assert "not right yet" in live.check(ps4, code.replace("int64)", "int64).astype(int)"))
+
+
 def test_an_endless_loop_is_stopped_and_the_page_carries_on(ps4):
     said = live.check(ps4, "def sigmoid(z):\n    while True:\n        z = z + 1")
     assert "was stopped after" in said and "in the loop while True:" in said

@@ -17,6 +17,7 @@ from autograde.check.suite import Outcome, Suite
 
 _SLOWNESS = 3  # a browser gets this many times a notebook's limit
 _SECONDS_TO_EXAMINE = 20
+_ONLY_32_BITS = "Cannot cast array data from dtype('int64') to dtype('int32')"
 
 
 class PageKernel(Kernel):
@@ -35,6 +36,9 @@ class PageKernel(Kernel):
         for outcome in outcomes:
             if package := self._absences.behind(outcome.message):
                 self._page.send("absent", package=package, name=suite.name)
+                raise CannotRun
+            if outcome.message.startswith(_ONLY_32_BITS):
+                self._page.send("narrow", name=suite.name)
                 raise CannotRun
         if floats.GO_UNREPORTED and any(map(_has_nan, outcomes)):
             return self._with_mishaps(outcomes, suite, namespace)

@@ -48,7 +48,7 @@ def _curve(arguments: tuple[Any, ...], label: object) -> str:
     if not label or len(arguments) < 2 or not len(x):
         return ""
     chosen = np.unique(np.linspace(0, len(x) - 1, _POINTS).round().astype(int))
-    return f"{label}: " + ", ".join(f"{x[i]:.3g} → {y[i]:.4g}" for i in chosen)
+    return f"{label}: " + ", ".join(f"{x[i]:.3g}→{y[i]:.4g}" for i in chosen)
 
 
 def do_without_matplotlib() -> None:

@@ -71,6 +71,11 @@ export class Output {
     this.#note("Your answer ", code(name), " is not written yet: it still raises ", code("NotImplementedError"), ".");
   }
 
+  narrow({ name }) {
+    this.#note("Not checked: ", code(name), ". In a browser, a few of NumPy's functions refuse integers of 64 bits. ",
+      "That is not an error of yours. Add ", code(".astype(int)"), " to the array of integers, which does no harm elsewhere.");
+  }
+
   above({ name, text }) {
     this.#note("Further up, a line of ", code(name), " failed, and was skipped: ", code(text));
   }

@@ -6,7 +6,7 @@ import { IS_HOSTED, PYTHON, element } from "./site.js";
 import { Work, rehome } from "./work.js";
 
 const SOURCE = IS_HOSTED ? "this site" : `${PYTHON.host}, where the Pyodide project publishes it`;
-const ORIGIN = `The first run downloads Python, up to 20 MB, from ${SOURCE}. Your code stays on your device.`;
+const ORIGIN = `The first run downloads Python, about 20 MB, from ${SOURCE}. Your code stays on your device.`;
 
 const works = [...document.querySelectorAll(".live-data")].map((data) => new Work(JSON.parse(data.textContent)));
 const orphans = document.querySelector(".live-orphans"); // on an assignment's own page
