@@ -1,8 +1,13 @@
 """The assignments' pages with the real runtime, as `course book --host-python` builds them."""
 
+import hashlib
+import json
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
+from autograde import files
 from autograde.authoring.verify import grade_source
 from autograde.site.live import runtime
 from autograde.site.live.sheet import Sheet
@@ -134,15 +139,20 @@ def test_a_loop_that_no_signal_reaches_ends_the_worker(site, open_page):
         assert "did not finish" in live.output(live.exercise(page))
 
 
-def test_by_default_python_comes_from_pyodide_and_only_when_asked_for(site, open_page):
-    """The official host is played by the site's own copy, which has no SciPy."""
+def test_by_default_python_comes_from_pyodide_and_only_when_asked_for(site, open_page, tmp_path):
+    """The official host is played by the site's own copy, with a toy for pandas and no SciPy."""
     html = (SITE / "assignments" / f"{PS4}.html").read_text("utf-8")
     html = html.replace(f'"{runtime.HOSTED}/"', f'"{runtime.OFFICIAL}"')
-    asked, is_online = [], False
+    asked, is_online, host = [], False, shutil.copytree(SITE / runtime.HOSTED, tmp_path / "host")
+    lock = json.loads((host / "pyodide-lock.json").read_bytes())
+    toy = files.zipped([("pandas.py", b"ONE = 1"), ("pandas-1.dist-info/METADATA", b"")])
+    lock["packages"]["pandas"] |= {"depends": [], "sha256": hashlib.sha256(toy).hexdigest()}
+    files.write(host / lock["packages"]["pandas"]["file_name"], toy)
+    files.write(host / "pyodide-lock.json", json.dumps(lock))
 
     def answer(route):
         asked.append(route.request.url.removeprefix(runtime.OFFICIAL))
-        file = SITE / runtime.HOSTED / asked[-1]
+        file = host / asked[-1]
         if is_online and file.exists():
             route.fulfill(path=file, headers={"Access-Control-Allow-Origin": "*"})
         else:
@@ -163,6 +173,9 @@ def test_by_default_python_comes_from_pyodide_and_only_when_asked_for(site, open
         is_online = True
         assert "passes its check" in live.check(page)
         assert not any("scipy" in name or "matplotlib" in name for name in asked)
+        uses = "def sigmoid(z):\n    import pandas\n    return pandas.ONE / (1 + np.exp(-z))"
+        said = live.check(page, uses)
+        assert "passes its check" in said and "pandas" not in said
         assert "for scipy-" in live.check(page, f"import scipy\n{live.RIGHT}")
         assert page.problems == []
 

@@ -128,7 +128,8 @@ export class Output {
   }
 
   #absence({ exercises, module, package: known }) {
-    this.#note(...(exercises.length ? ["Not checked: ", code(exercises.join(", ")), ". "] : []), "This needs ", code(module), ", which the Python on this page does not have. ",
+    const unchecked = exercises.length ? ["Not checked: ", code(exercises.join(", ")), ". "] : [];
+    this.#note(...unchecked, "This needs ", code(module), ", which the Python on this page does not have. ",
       known ? "That is not an error of yours. " : "If the name is spelt right, that is not an error of yours. ",
       "Do without it, or download the notebook and run it in JupyterLab with ", packLink(), ".");
   }

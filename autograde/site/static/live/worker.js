@@ -5,6 +5,7 @@ const MS_BETWEEN_ALARMS = 100;
 
 let python = null;
 const folders = new Set(); // that have been unpacked
+const loaded = new Set(); // packages
 
 onmessage = async ({ data: job }) => {
   try {
@@ -17,7 +18,8 @@ onmessage = async ({ data: job }) => {
     }
     postMessage({ kind: "done", absent });
   } catch (error) {
-    postMessage({ kind: error instanceof Unavailable ? "unavailable" : "crashed", reason: error.message });
+    const reason = error.message.trim().split("\n").at(-1); // of a traceback, the last line
+    postMessage({ kind: error instanceof Unavailable ? "unavailable" : "crashed", reason });
   }
 };
 
@@ -45,6 +47,7 @@ async function load(pyodide, packages) {
   const problems = [];
   await pyodide.loadPackage(packages, { messageCallback() {}, errorCallback: (text) => problems.push(text) });
   if (problems.length) throw new Unavailable(problems.at(-1));
+  packages.forEach((name) => loaded.add(name));
 }
 
 // As in Jupyter, the code runs in the notebook's folder.
@@ -80,7 +83,7 @@ function run({ cells }) {
 }
 
 function canLoad(absent, { isHosted }) {
-  return !isHosted && absent.package && !(absent.package in python.pyodide.loadedPackages);
+  return !isHosted && absent.package && !loaded.has(absent.package);
 }
 
 // Pyodide keeps reading item 0 of its interrupt buffer for a signal. A real buffer would have to be
