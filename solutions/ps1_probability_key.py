@@ -1182,7 +1182,7 @@ RANDOMNESS = "randomness"
 
 @exercise(
     aspects={VALUES: 2, EDGES: 0.5, RANDOMNESS: 0.5},
-    section=f"{DISTRIBUTIONS}#where-the-constants-come-from",
+    section=f"{EXPECTATIONS}#drawing-samples",
     transfer=True,
 )
 def sample_ring(inner: float, outer: float, n: int, rng: Generator) -> Array:
@@ -1377,7 +1377,7 @@ def _(inner: float, outer: float, n: int, rng: Generator) -> Array:
 
 @exercise(
     aspects={VALUES: 2, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.5},
-    section=f"{EXPECTATIONS}#conditional-expectation",
+    section=f"{EXPECTATIONS}#total-variance-and-covariance",
     transfer=True,
     returns=["mean", "covariance"],
 )

@@ -927,7 +927,7 @@ def _(x: Array) -> tuple[float, float]:
 
 @exercise(
     aspects={VALUES: 2.5, EDGES: 0.5, UNCHANGED: 0.5},
-    section=f"{CHAPTER}#the-likelihood",
+    section=f"{CHAPTER}#when-a-reading-is-only-a-range",
     transfer=True,
     forbidden=FITTERS,
 )

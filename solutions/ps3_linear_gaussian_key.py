@@ -1081,7 +1081,7 @@ def _(M: Array, y: Array) -> list[float]:
 
 @exercise(
     aspects={VALUES: 3, EDGES: 0.5, UNCHANGED: 0.5},
-    section=f"{CHAPTER}#the-penalty-is-a-prior",
+    section=f"{CHAPTER}#the-posterior-over-lines",
     transfer=True,
     forbidden=PACKAGES,
     returns=["mean", "covariance"],
@@ -1236,7 +1236,7 @@ def _(mu: Array, Sigma: Array, variance: float, Phi: Array, y: Array) -> tuple[A
 
 @exercise(
     aspects={VALUES: 2.25, EDGES: 0.5, STABLE: 0.5, UNCHANGED: 0.25},
-    section=f"{CHAPTER}#the-model",
+    section=f"{CHAPTER}#the-posterior-over-lines",
     transfer=True,
     forbidden=PACKAGES,
 )

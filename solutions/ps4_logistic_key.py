@@ -635,7 +635,7 @@ def _(w: Array, b: float, X: Array, y: Array) -> tuple[float, Array, float]:
 
 @exercise(
     aspects={VALUES: 2, EDGES: 0.5, UNCHANGED: 0.5},
-    section="06_generative_discriminative#model-each-class-then-ask-bayes",
+    section="06_generative_discriminative#naive-bayes-for-words",
     transfer=True,
     forbidden=["sklearn"],
     returns=["prior", "mu"],
@@ -753,7 +753,7 @@ def _(X: Array, y: Array, alpha: float) -> tuple[float, Array]:
 
 @exercise(
     aspects={VALUES: 3, STABLE: 0.5, UNCHANGED: 0.5},
-    section=f"{CHAPTER}#what-a-weight-means",
+    section="06_generative_discriminative#naive-bayes-for-words",
     transfer=True,
     returns=["w", "b"],
 )
