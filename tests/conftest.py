@@ -1,9 +1,12 @@
 import os
+import signal
 
 import pytest
 
 # The tests run in several processes, in which threaded linear algebra would only compete.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A job started with `&` ignores Ctrl-C, and would pass that on to the commands under test.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SLOW = ("chapters", "tests/browser", "tests/install")
 LONGEST = ("tests/install", "tests/browser/test_site.py")

@@ -165,7 +165,7 @@ def test_a_section_is_optional(tmp_path, monkeypatch, section, has_link, is_soun
     assert json.loads(recorded)["format"] == (1 if has_link else 2)
     (tmp_path / checks_file.file_name(NAME)).write_bytes(recorded)
     monkeypatch.chdir(tmp_path)
-    panel = eval("check('f')", {"check": Checker(NAME), "f": lambda x: x})._panel()
+    *_, panel = eval("check('f')", {"check": Checker(NAME), "f": lambda x: x}).panels()
     assert "not right yet" in panel.html and ("In the book" in panel.html) == has_link
 
 
