@@ -191,7 +191,7 @@ def of_aspect(trials: Sequence[Trial], aspect: str) -> list[Trial]:
 
 def _read_alike(ours: Outcome, theirs: Outcome) -> bool:
     """Python 3.14 words all divisions by zero alike, but an older one may have recorded theirs."""
-    is_reworded = sys.version_info >= (3, 14) and ours.message == "division by zero"
+    is_reworded = sys.version_info >= (3, 14) and "ZeroDivisionError" in ours.error
     return is_reworded or ours.message == theirs.message
 
 

@@ -89,6 +89,20 @@ def test_the_keyboard_is_enough(ps4):
     expect(live.exercise(ps4).get_by_role("button", name="Check")).to_be_focused()
 
 
+def test_a_pass_holds_only_for_the_text_that_was_checked(ps4):
+    passed = ps4.locator("[data-exercise=sigmoid][data-passed]")
+    live.check(ps4, live.RIGHT)
+    expect(passed).to_have_count(1)
+    live.editor(ps4).fill(WRONG)
+    expect(passed).to_have_count(0)
+    live.editor(ps4).fill(live.RIGHT)
+    expect(passed).to_have_count(1)
+
+
+def test_a_missing_indent_is_named(ps4):
+    assert "Indent your lines" in live.check(ps4, "def sigmoid(z):\n    'Doc.'\nreturn z")
+
+
 def test_nothing_is_left_over_from_an_earlier_check(ps4):
     use = "def sigmoid(z):\n    return 1 / (1 + helper(-z))"
     assert "passes its check" in live.check(ps4, f"helper = np.exp\n{use}")

@@ -129,13 +129,16 @@ def test_a_file_that_is_not_this_notebook_changes_nothing(page):
     assert live.sources(page) == before
 
 
-def test_starting_again_can_be_taken_back(page):
-    live.editor(page).fill(live.RIGHT)
-    live.exercise(page).get_by_role("button", name="Start again").click()
-    expect(live.editor(page)).to_contain_text("NotImplementedError")
+def test_starting_again_can_be_taken_back_however_often_it_was_done(page):
+    for version in ("first", "second", "third"):
+        live.editor(page).fill(version)
+        live.exercise(page).get_by_role("button", name="Start again").click()
+        expect(live.editor(page)).to_contain_text("NotImplementedError")
     page.reload()
-    page.get_by_role("button", name="Bring back").click()
-    expect(live.editor(page)).to_contain_text("np.exp(-z)")
+    live.editor(page).fill("fourth")
+    for version in ("third", "second", "first", "fourth", "third"):
+        page.get_by_role("button", name="Bring back").click()
+        expect(live.editor(page)).to_have_text(version)
 
 
 def test_pasted_code_loses_the_characters_that_python_cannot_read(page):

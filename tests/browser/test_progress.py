@@ -64,6 +64,23 @@ def test_a_reader_passes_a_check_continues_there_and_is_forgotten(site, open_pag
         assert front.locator(".progress-mark").count() == 0 and front.problems == []
 
 
+def test_looking_something_up_keeps_the_readers_place_for_a_minute(site, open_page):
+    place = f"localStorage.getItem('{OURS}place')"
+    scroll = """() => new Promise(done => {
+        addEventListener("scroll", () => done());
+        document.getElementById("takeaways").scrollIntoView({behavior: "instant"});
+    })"""
+    with open_page("about:blank") as page:
+        without_formulas(page)
+        page.clock.install()
+        page.goto(f"{site}/{CHAPTER}.html?sentence=gone")
+        page.evaluate(scroll)
+        page.clock.fast_forward(2_000)
+        assert page.evaluate(place) is None
+        page.clock.fast_forward(60_000)
+        assert page.evaluate(place) == f"{CHAPTER}#takeaways"
+
+
 def test_what_this_release_does_not_have_is_ignored(site, open_page):
     stored = {
         f"{OURS}checks:{CHAPTER}:a-question-since-reworded": "passed",

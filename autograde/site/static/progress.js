@@ -151,10 +151,13 @@
     show();
   });
 
+  // Whoever came from a search is only looking something up, unless they stay for a minute.
+  const settledAt = new URLSearchParams(location.search).has("sentence") ? 60_000 : 0;
   let pause;
   addEventListener("scroll", () => {
     clearTimeout(pause);
-    pause = setTimeout(() => document.hidden || rememberPlace(sectionInView()), 300);
+    const wait = Math.max(300, settledAt - performance.now());
+    pause = setTimeout(() => document.hidden || rememberPlace(sectionInView()), wait);
   });
 
   addEventListener("storage", ({ key }) => {

@@ -153,7 +153,9 @@ async function* rankedHits(query, kind, batch) {
   const searching = pagefindResults(query, kind);
   yield* await termHits(query.terms, kind);
   const results = await searching;
-  let parts = query.terms.length ? [] : query.parts;
+  // One definition of each part is enough. More would crowd out the passages that have every word.
+  const ofKind = query.terms.length ? [] : query.parts.filter((part) => part.kind === kind);
+  let parts = ofKind.filter((part) => part === ofKind.find(({ key }) => key === part.key));
   let hits;
   do {
     hits = await textHits(query, results.splice(0, batch));

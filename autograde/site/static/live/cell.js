@@ -12,6 +12,7 @@ const SECONDS = { answer: 10, test: 30, setup: 30, summary: 30, given: 120, expe
 export class LiveCell {
   #stop = null; // while it runs
   #ranWith = null; // the text that the output belongs to
+  #passedWith = null;
 
   constructor(node, work) {
     Object.assign(this, { node, work, cell: work.cells[node.dataset.cell], last: work.cells[node.dataset.last] });
@@ -41,6 +42,7 @@ export class LiveCell {
     });
     this.#part("editor").replaceWith(this.editor.node);
     work.addEventListener("change", () => this.#refresh());
+    work.addEventListener("edit", ({ detail }) => detail === cell && this.#announce());
     this.#refresh();
   }
 
@@ -48,7 +50,7 @@ export class LiveCell {
     const text = this.work.text(this.cell);
     this.editor.show(text);
     this.#warnIfUnsaved();
-    this.#button("back").hidden = [null, text].includes(this.work.earlier(this.cell));
+    this.#button("back").hidden = !this.work.earlier(this.cell).length;
     if (this.cell.role !== "answer") return;
     this.#button("reset").hidden = text === this.cell.start;
     if (!this.#stop && this.#ranWith !== null) {
@@ -71,12 +73,11 @@ export class LiveCell {
     this.work.replace(this.cell, this.cell.start);
     this.#ranWith = null;
     for (const part of ["output", "status"]) this.#part(part).replaceChildren();
-    this.#announce(false);
     this.#button("back").focus();
   }
 
   #bringBack() {
-    this.work.replace(this.cell, this.work.earlier(this.cell));
+    this.work.bringBack(this.cell);
     this.node.querySelector("textarea, [data-action=run]").focus();
   }
 
@@ -123,11 +124,14 @@ export class LiveCell {
     this.#part("status").textContent = "";
     this.#showBusy(false);
     if (this.cell.isOwn) this.#refresh();
-    if (output.hasVerdict) this.#announce(output.passed);
+    if (!output.hasVerdict) return;
+    this.#passedWith = output.passed ? this.#ranWith : null;
+    this.#announce();
   }
 
-  // For ../progress.js.
-  #announce(passed) {
+  // For ../progress.js. A pass holds only for the text that was checked.
+  #announce() {
+    const passed = this.work.text(this.cell) === this.#passedWith;
     const { page, exercise } = this.node.dataset;
     if (exercise) document.dispatchEvent(new CustomEvent("course:exercise", { detail: { page, exercise, passed } }));
   }

@@ -2,7 +2,12 @@
 
 import { IS_HOSTED, PYTHON, element, packLink } from "./site.js";
 
-const UNSEEN = /^TabError|^SyntaxError: invalid non-printable/m;
+const ADVICE = [
+  [/^TabError|^SyntaxError: invalid non-printable/m,
+    "That line has a character that only looks like spaces, as pasted code often does. Type its spaces again."],
+  [/^SyntaxError: 'return' outside function/m,
+    "Indent your lines by four spaces, so that they are inside the function. Until then it is checked without them."],
+];
 
 const code = (text) => element("code", {}, text);
 
@@ -61,9 +66,7 @@ export class Output {
   error({ text }) {
     this.#hasFailed = true;
     this.node.append(element("pre", { className: "live-error" }, text));
-    if (UNSEEN.test(text)) {
-      this.#note("That line has a character that only looks like spaces, as pasted code often does. Type its spaces again.");
-    }
+    for (const [error, advice] of ADVICE) if (error.test(text)) this.#note(advice);
   }
 
   blank({ name }) {

@@ -32,9 +32,10 @@ export class Work extends EventTarget {
     return cell.isOwn ? this.#read(this.#prefix + cell.name) ?? cell.start : cell.source;
   }
 
-  // What `replace` last took out of the cell, if anything.
+  // All that `replace` has taken out of the cell, with the latest first.
   earlier(cell) {
-    return this.#read(this.#earlierPrefix + cell.name);
+    const versions = JSON.parse(this.#read(this.#earlierPrefix + cell.name) ?? "[]");
+    return versions.filter((text) => text !== this.text(cell));
   }
 
   isSaved(cell) {
@@ -43,16 +44,24 @@ export class Work extends EventTarget {
 
   write(cell, text) {
     this.#store(this.#prefix + cell.name, text, text === cell.start);
+    this.dispatchEvent(new CustomEvent("edit", { detail: cell })); // in this tab only
     this.#announce();
   }
 
   // Returns whether the cell had other work in it.
   replace(cell, text) {
     const before = this.text(cell);
-    const hadWork = before !== cell.start && before !== text;
-    if (hadWork) this.#store(this.#earlierPrefix + cell.name, before, false);
+    if (before === text) return false;
+    this.#keepEarlier(cell, [before, ...this.earlier(cell)]);
     this.write(cell, text);
-    return hadWork;
+    return before !== cell.start;
+  }
+
+  // Each call gives the next older version, and in the end they come round again.
+  bringBack(cell) {
+    const [latest, ...older] = this.earlier(cell);
+    this.#keepEarlier(cell, [...older, this.text(cell)]);
+    this.write(cell, latest);
   }
 
   // Whether the text defines the keyed exercise of this answer, whatever its cell was called.
@@ -72,6 +81,11 @@ export class Work extends EventTarget {
 
   keys() {
     return this.cells.filter((cell) => cell.isOwn).map((cell) => this.#prefix + cell.name);
+  }
+
+  #keepEarlier(cell, versions) {
+    const kept = versions.filter((text) => text !== cell.start);
+    this.#store(this.#earlierPrefix + cell.name, JSON.stringify(kept), !kept.length);
   }
 
   #read(key) {
