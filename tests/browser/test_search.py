@@ -52,6 +52,9 @@ def test_the_first_hit_explains_the_term(site, open_page):
         groups.first.get_by_role("button").press("Enter")
         expect(hits.nth(shown)).to_be_focused()
 
+        search(page, "why is my loss nan")
+        assert "is nan" in page.locator(HITS).nth(1).inner_text()
+
         search(page, "xylophone")
         expect(page.locator(HITS)).to_have_count(0)
         expect(page.locator("#search-advice").get_by_role("link", name="glossary")).to_be_visible()
